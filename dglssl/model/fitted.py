@@ -26,7 +26,7 @@ from dglssl.model.smoothing import Smoothing
 from dglssl.registry import MethodInfo, Scheme
 from dglssl.training.inference import infer
 from dglssl.training.position import Epoch
-from dglssl.training.runtime import seeded
+from dglssl.training.runtime import recycled_memory, seeded
 from dglssl.training.targets import Targets
 
 PAIRS_AT_ONCE = 65_536
@@ -117,7 +117,7 @@ class Fitted:
         return self._run(embed, data).numpy()
 
     def _run(self, compute: Callable[[Batch], Tensor], data: Data) -> Tensor:
-        with seeded(self.method.config.seed, self.device):
+        with seeded(self.method.config.seed, self.device), recycled_memory():
             result = infer(self.method, compute, self.batch(data, training=False))
         if not result.sum().isfinite():
             raise DglsslError(f"{self.info.name}: the outputs hold NaN or infinite values; try a lower lr")

@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 
 from dglssl.batch import Batch
-from dglssl.kernels import take_rows
+from dglssl.kernels import Features, Pattern, SparseMatrix, take_rows
 from dglssl.memory import require_memory
+from dglssl.nn.layers import Layer
 
 ENTRIES_AT_ONCE = 100_000  # nodes and their arcs
 
@@ -32,6 +33,15 @@ def layer_by_layer(
         for targets, rows in zip(nodes.split(sizes.tolist()), output.split(sizes.tolist()), strict=True):
             block, sources = batch.adjacency.incoming(targets)
             operator = layer.operator(replace(batch, adjacency=block, degrees=degrees[sources]))
-            rows.copy_(finish(layer(operator, take_rows(x, sources))))
+            rows.copy_(finish(_convolved(layer, operator, x, sources)))
         outputs.append(x := output)
     return outputs
+
+
+def _convolved(layer: Layer, operator: SparseMatrix, x: Features, sources: Tensor) -> Tensor:
+    """A layer that sums first reads its sources where they lie, which spares a copy of them all."""
+    if not layer.sums_first(x, len(operator)):
+        return layer(operator, take_rows(x, sources))
+    arcs = operator.pattern
+    spread = Pattern(arcs.rows, sources.index_select(0, arcs.cols), (len(operator), x.shape[0]))
+    return layer(SparseMatrix(spread, operator.values), x)
