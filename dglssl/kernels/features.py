@@ -145,5 +145,7 @@ def _dropped(values: Tensor, rate: float) -> Tensor:
     if not values.is_cpu or rate == 1:
         return F.dropout(values, rate)
     bits = torch.empty(-(-values.numel() // 4), dtype=torch.int64).random_(-(2**63), None).view(torch.int16)
-    kept = bits[: values.numel()].view(values.shape) >= min(round(rate * 2**16), 2**16 - 1) - 2**15
-    return values * kept.to(values.dtype).div_(1 - rate)
+    # In place, the comparison is vectorised; into a mask of booleans it is not.
+    kept = bits[: values.numel()].view(values.shape).ge_(min(round(rate * 2**16), 2**16 - 1) - 2**15)
+    factors = kept.to(values.dtype).div_(1 - rate)
+    return values * factors if values.requires_grad else factors.mul_(values)
