@@ -57,10 +57,8 @@ def split_edges(data: Any, valid: float = 0.05, test: float = 0.10, seed: int = 
     elif data.edges.times is not None:
         roles, name = _timed_roles(data, data.edges, valid, test), f"newest {100 * test:g}% of links"
     else:
-        roles, name = (
-            _random_roles(data, data.edges, valid, test, rng),
-            f"random {100 * test:g}% of links, seed {seed}",
-        )
+        roles = _random_roles(data, data.edges, valid, test, rng)
+        name = f"random {100 * test:g}% of links, seed {seed}"
 
     train = replace(data, edges=data.edges.take(roles == TRAIN), held_out=None)
     links = [_links(data, data.edges.take(roles == role)) for role in (VALID, TEST)]

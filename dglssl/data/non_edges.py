@@ -27,10 +27,7 @@ def non_edges(data: Data, like: Edges, taken: np.ndarray, rng: np.random.Generat
     """For each pair in `like`, a distinct pair of the same node types whose key is not among `taken`."""
     kinds, count = node_kinds(data), data.num_nodes
     source, target = np.empty_like(like.source), np.empty_like(like.target)
-    low, high = (
-        np.minimum(kinds[like.source], kinds[like.target]),
-        np.maximum(kinds[like.source], kinds[like.target]),
-    )
+    low, high = np.sort([kinds[like.source], kinds[like.target]], axis=0)
     for first, second in np.unique(np.stack([low, high], axis=1), axis=0):
         here = (low == first) & (high == second)
         sides = np.flatnonzero(kinds == first), np.flatnonzero(kinds == second)

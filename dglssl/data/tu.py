@@ -14,7 +14,7 @@ from dglssl.data.container import Data
 from dglssl.data.edges import Edges
 from dglssl.data.features.block import one_hot
 from dglssl.data.labels import Labels, Task
-from dglssl.errors import DglsslError, listing
+from dglssl.errors import DglsslError, counted, listing
 from dglssl.files import PathLike
 
 _EDGES = "_a.txt"
@@ -115,7 +115,7 @@ class _Files:
         if table is None:
             raise self.error(part, "is missing")
         if len(table) and (table.shape[1] != columns or (table % 1 != 0).any()):
-            raise self.error(part, f"must have {columns} whole number{'s' * (columns > 1)} in each row")
+            raise self.error(part, f"must have {counted(columns, 'whole number')} in each row")
         return table.astype(np.int64).reshape(-1, columns)
 
     def optional(self, part: str, rows: int) -> np.ndarray | None:

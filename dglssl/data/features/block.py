@@ -15,7 +15,7 @@ from scipy.sparse import csr_array, hstack
 from dglssl.data.container import Data, Matrix
 from dglssl.data.features.cells import folded, numbers_of
 from dglssl.data.one_hot import OneHot
-from dglssl.errors import DglsslError, listing
+from dglssl.errors import DglsslError, counted, listing
 
 Columns = list[str] | np.ndarray  # headers of a table, or positions in a matrix
 CHUNK_CELLS = 2**22  # how much is made dense in float64 at a time
@@ -111,7 +111,7 @@ class Block(ABC):
 
 
 def names_of(columns: Columns) -> list[str]:
-    return columns if isinstance(columns, list) else [f"{len(columns):,} column{'s' * (len(columns) > 1)}"]
+    return columns if isinstance(columns, list) else [counted(len(columns), "column")]
 
 
 def one_hot(codes: np.ndarray, width: int) -> csr_array:

@@ -59,11 +59,8 @@ def _use_of(nodes: Nodes, header: str) -> str:
             use = _use_of_numbers(numbers[codes], words, nodes)
             if use != CONSTANT:  # a lone "yes" among blanks is a category
                 return use
-    if (
-        counts[(texts == texts[counts.argmax()]).to_numpy(bool)].sum()
-        == counts.sum()
-        >= NEARLY_ALL * len(codes)
-    ):
+    commonest = (texts == texts[counts.argmax()]).to_numpy(bool)
+    if counts[commonest].sum() == counts.sum() >= NEARLY_ALL * len(codes):
         return CONSTANT
     if _copies_ids(column, nodes):
         return ID_LIKE

@@ -16,10 +16,12 @@ from dglssl.data.edges import Edges
 from dglssl.data.labels import Labels, Split, TaskChoice
 from dglssl.data.readers import feature_file, node_types
 from dglssl.data.readers.edge_table import EdgeColumns
-from dglssl.data.readers.node_table import PARTS, NodeColumns, labels_in
+from dglssl.data.readers.node_table import NodeColumns, labels_in, split_from
 from dglssl.data.readers.numbering import Numbering, number_nodes
 from dglssl.data.readers.table import Table
 from dglssl.errors import DglsslError, argument, counted, listing
+
+_TOTALS = ("total", "grand total", "sum")
 
 
 def assemble(
@@ -106,11 +108,7 @@ def _compare_tables(edge_table: Table, nodes: NodeColumns, numbering: Numbering)
             f"{edge_table.origin} ({listing(ids[listed : listed + 3])}, ...); "
             f"ids must be spelled alike, and {argument('id')} names their column"
         )
-    if not linked[listed - 1] and str(ids[listed - 1]).casefold().rstrip(":s") in (
-        "total",
-        "grand total",
-        "sum",
-    ):
+    if not linked[listed - 1] and str(ids[listed - 1]).casefold().rstrip(":s") in _TOTALS:
         raise nodes.table.error("this looks like a row of totals, not a node; remove it", listed - 1)
     groups = {
         f"in {nodes.table.origin} but in no edge": ids[:listed][~linked[:listed]],
@@ -145,9 +143,7 @@ def _labels(nodes: NodeColumns, rows: np.ndarray, task: TaskChoice | None) -> La
 def _split(nodes: NodeColumns, rows: np.ndarray) -> Split | None:
     if nodes.parts is None:
         return None
-    parts = np.append(nodes.parts, -1)[np.minimum(rows, len(nodes.parts))]
-    train, valid, test = (np.flatnonzero(parts == code) for code in range(len(PARTS)))
-    return Split(train, valid, test)
+    return split_from(np.append(nodes.parts, -1)[np.minimum(rows, len(nodes.parts))])
 
 
 def _describe_edges(data: Data, edges: EdgeColumns) -> list[str]:

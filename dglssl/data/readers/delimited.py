@@ -13,7 +13,7 @@ import pyarrow.csv
 
 from dglssl.data.readers import layout
 from dglssl.data.readers.table import Table, mask, numbered, without_blanks
-from dglssl.errors import DglsslError
+from dglssl.errors import DglsslError, counted
 
 _SPACES = b" \t\n\xc2\xe2\xe3"  # the last three start the UTF-8 of no-break and other wide spaces
 _BLOCK_BYTES = 1 << 22  # no row can be longer
@@ -47,7 +47,7 @@ def parse_text(
             for line, cells in body(strict=True):
                 if len(cells) != width:
                     raise DglsslError(
-                        f"{origin}, {unit} {line}: {len(cells)} cell{'s' * (len(cells) > 1)}, but {unit} "
+                        f"{origin}, {unit} {line}: {counted(len(cells), 'cell')}, but {unit} "
                         f"{start.line} has {width}; fill any gap, and quote text that holds {separator!r}"
                     )
         except csv.Error as error:

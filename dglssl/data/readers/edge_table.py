@@ -54,8 +54,7 @@ def edge_columns(
         roles["weight"] = found
     ends = roles["source"], roles["target"]
     sides = table.names[ends[0]], table.names[ends[1]]
-    used = ", ".join(f"{role.replace('_', ' ')} is {table.describe(index)}" for role, index in roles.items())
-    table.notes.append(f"{table.origin}: {used}")
+    table.note_roles(roles.items())
     if ignored := [
         name or "(no name)" for index, name in enumerate(table.names) if index not in roles.values()
     ]:

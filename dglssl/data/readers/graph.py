@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -22,7 +21,7 @@ from dglssl.data.readers.header import settle_edge_header, settle_node_header
 from dglssl.data.readers.molecule_files import holds_molecules
 from dglssl.data.readers.networks import is_network, open_network
 from dglssl.data.readers.node_table import node_columns
-from dglssl.data.readers.opening import existing
+from dglssl.data.readers.opening import existing, stem
 from dglssl.data.readers.table import Column, Table
 from dglssl.data.readers.tables import open_table
 from dglssl.errors import DglsslError, argument, listing
@@ -123,7 +122,7 @@ def read_graph(
         listed,
         None if own_nodes is None or bipartite else own_nodes.columns[0],
         matrix,
-        name="graph" if path is None else Path(path.name.removesuffix(".gz")).stem,
+        name="graph" if path is None else stem(path),
         task=task,
         directed=directed,
         bipartite=bipartite,

@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from dglssl.data.container import Data
-from dglssl.data.labels import FEW_CLASSES, Labels, Split, TaskChoice
+from dglssl.data.labels import FEW_CLASSES, Labels, TaskChoice
 from dglssl.data.molecules import collection_of_molecules, parse_molecules
 from dglssl.data.readers import names
 from dglssl.data.readers.arguments import names_among
@@ -24,8 +24,8 @@ from dglssl.data.readers.molecule_files import (
     open_sdf,
     open_smiles,
 )
-from dglssl.data.readers.node_table import PARTS, label_column, labels_in, split_parts
-from dglssl.data.readers.opening import suffix
+from dglssl.data.readers.node_table import label_column, labels_in, split_from, split_parts
+from dglssl.data.readers.opening import stem, suffix
 from dglssl.data.readers.table import Column, Table, is_text
 from dglssl.data.scaffolds import scaffold_split
 from dglssl.errors import argument, listing
@@ -71,19 +71,17 @@ def read_molecules(
     shown = ids if records else texts
     if unread.all():
         raise table.error(f"no molecule can be read, such as {shown[0]!r:.60}", 0)
-    name = Path(source.name.removesuffix(".gz")).stem if isinstance(source, Path) else "molecules"
+    name = stem(source) if isinstance(source, Path) else "molecules"
     data = collection_of_molecules(parsed, pd.Index(ids), name)
 
     used = [("SMILES", roles.get("smiles")), ("id", id_column), *(("label", index) for index in targets)]
-    used += [("split", index) for index in split_columns]
-    described = [f"{role} is {table.describe(index)}" for role, index in used if index is not None]
-    notes = [*table.notes, *([f"{table.origin}: {listing(described)}"] if described else [])]
+    table.note_roles([*used, *(("split", index) for index in split_columns)])
+    notes = list(table.notes)
     notes += [_unread_note(table, np.flatnonzero(unread), shown)] if unread.any() else []
     if targets:
         data = replace(data, labels=_labels(table, values[~unread].reindex(values.index), task))
     if parts is not None:
-        train, valid, test = (np.flatnonzero((parts == code) & ~unread) for code in range(len(PARTS)))
-        data = replace(data, split=Split(train, valid, test))
+        data = replace(data, split=split_from(np.where(unread, -1, parts)))
     elif data.labels:
         data = replace(data, split=scaffold_split(parsed.scaffolds, data.labels))
         notes += [] if data.split else ["there are too few scaffolds to split by, so the split is random"]

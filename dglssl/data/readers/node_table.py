@@ -10,18 +10,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from dglssl.data.labels import Labels, TaskChoice, make_labels
+from dglssl.data.labels import Labels, Split, TaskChoice, make_labels
 from dglssl.data.readers import names
 from dglssl.data.readers.numbers import typed
 from dglssl.data.readers.table import Column, Table, is_text, mask
 from dglssl.errors import DglsslError, listing
 
-PARTS = ("train", "valid", "test")
 _PART_NAMES = {
     "train": ("train", "training"),
     "valid": ("valid", "val", "validation", "dev"),
     "test": ("test", "testing"),
 }
+PARTS = tuple(_PART_NAMES)
 _YES, _NO = ("1", "true", "yes"), ("0", "false", "no")
 _NO_LABEL = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "?")
 _SAMPLE_ROWS = 100_000
@@ -58,8 +58,7 @@ def node_columns(
 
     used = [*roles.items(), *(("label", index) for index in targets)]
     used += [("split", index) for index in split_columns if "split" not in roles]
-    described = (f"{role.replace('_', ' ')} is {table.describe(index)}" for role, index in used)
-    table.notes.append(f"{table.origin}: {listing(described)}")
+    table.note_roles(used)
     taken = {index for _, index in used}
     features = {
         name: typed(table, index)
@@ -161,6 +160,11 @@ def split_parts(table: Table, column: int | None, taken: set[int]) -> tuple[np.n
         table.refuse(chosen & (parts >= 0), index, "so does another mask, and a node is in one part only")
         parts[chosen] = code
     return parts if columns else None, list(columns.values())
+
+
+def split_from(parts: np.ndarray) -> Split:
+    train, valid, test = (np.flatnonzero(parts == code) for code in range(len(PARTS)))
+    return Split(train, valid, test)
 
 
 def _words(table: Table, column: int) -> pd.Series:

@@ -34,6 +34,10 @@ def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
+def stem(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem
+
+
 @contextmanager
 def parsing(path: Path, form: str) -> Iterator[None]:
     """Whatever a library raises on a damaged file becomes one line."""

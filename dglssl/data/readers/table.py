@@ -86,6 +86,11 @@ class Table:
         name = self.names[column]
         return f"column {name!r}" if name and (self.headed or self.integer_names) else f"column {column + 1}"
 
+    def note_roles(self, roles: Iterable[tuple[str, int | None]]) -> None:
+        """Records what each column was taken for."""
+        used = [f"{role.replace('_', ' ')} is {self.describe(at)}" for role, at in roles if at is not None]
+        self.notes += [f"{self.origin}: {listing(used)}"] if used else []
+
     @cached_property
     def folded_names(self) -> list[str]:
         return [folded(name) for name in self.names]
