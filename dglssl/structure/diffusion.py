@@ -51,7 +51,7 @@ def _diffuse(adjacency: csr_array, coefficients: np.ndarray, top_k: int, toleran
     looped = csr_array(adjacency + diags_array(1 - adjacency.diagonal()), dtype=np.float64)
     degrees = looped.sum(axis=1)
     walk = csr_array(diags_array(1 / degrees) @ looped)
-    arrays = (walk.indptr.astype(np.int64), walk.indices.astype(np.int64), walk.data, np.sqrt(degrees))
+    arrays = (walk.indptr.astype(np.uint64), walk.indices.astype(np.uint32), walk.data, np.sqrt(degrees))
 
     def block(first: int) -> csr_array:
         last = min(first + BLOCK_ROWS, count)

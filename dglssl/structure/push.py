@@ -19,11 +19,9 @@ def push_rows(
     """Rows first:last as CSR arrays. Mass spreads hop by hop for as long as it can still matter."""
     count = len(starts) - 1
     total, arriving = np.zeros(count), np.zeros(count)
-    touched, frontier, reached = (
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-    )
+    # Unsigned, so that numba does not test each index for counting from the end.
+    touched, frontier = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    reached = np.empty(count + 1, np.uint32)
     mass = np.empty(count)
     values, cols = np.empty((last - first) * top_k, np.float32), np.empty((last - first) * top_k, np.int64)
     ends = np.zeros(last - first + 1, np.int64)
@@ -42,10 +40,9 @@ def push_rows(
                 total[node] += max(coefficients[hop] * mass[place], 1e-30)
                 if hop == 0 or mass[place] * remaining >= tolerance * (starts[node + 1] - starts[node]):
                     for arc in range(starts[node], starts[node + 1]):
-                        if arriving[neighbours[arc]] == 0:
-                            reached[found] = neighbours[arc]
-                            found += 1
-                        arriving[neighbours[arc]] += max(mass[place] * chances[arc], 1e-30)
+                        reached[found] = other = neighbours[arc]
+                        found += arriving[other] == 0  # a branch here would be mispredicted half the time
+                        arriving[other] += max(mass[place] * chances[arc], 1e-30)
             for place in range(found):
                 frontier[place], mass[place] = reached[place], arriving[reached[place]]
                 arriving[reached[place]] = 0
@@ -55,8 +52,16 @@ def push_rows(
             mass[place] = -total[touched[place]] * root_degrees[row] / root_degrees[touched[place]]
             total[touched[place]] = 0
         end = ends[row - first]
-        for place in np.argsort(mass[:seen])[:top_k]:
+        for place in _smallest(mass[:seen], top_k):
             values[end], cols[end] = -mass[place], touched[place]
             end += 1
         ends[row - first + 1] = end
     return values[: ends[-1]], cols[: ends[-1]], ends
+
+
+@numba.njit(nogil=True, cache=True)
+def _smallest(keys: np.ndarray, k: int) -> np.ndarray:
+    """Where the k smallest are, in rising order. Sorting them all would cost more than the spreading."""
+    bound = np.partition(keys, k - 1)[k - 1] if len(keys) > k else np.inf
+    places = np.flatnonzero(keys <= bound)
+    return places[np.argsort(keys[places])[:k]]
