@@ -7,9 +7,11 @@ import torch
 from torch import Tensor, nn
 
 from dglssl.batch import Batch
-from dglssl.nn.encoders import Encoder, Stack
+from dglssl.nn.encoders import LAYERS, Encoder, Stack
+from dglssl.nn.summing_gat import SummingGATLayer
 
 LOG_DEVIATION_LIMIT = 10.0  # either way, so that a variance and its reciprocal stay finite
+TWINNED = (*LAYERS.values(), SummingGATLayer)  # the layers that their sizes alone can make again
 
 
 class Gaussian(NamedTuple):
@@ -27,9 +29,8 @@ class Gaussian(NamedTuple):
 
     def log_density(self, z: Tensor) -> Tensor:
         standardised = (z - self.mean) * (-self.log_deviation).exp()
-        return -(
-            standardised.square().sum(-1) + z.shape[-1] * math.log(math.tau)
-        ) / 2 - self.log_deviation.sum(-1)
+        squares = standardised.square().sum(-1) + z.shape[-1] * math.log(math.tau)
+        return -squares / 2 - self.log_deviation.sum(-1)
 
     def divergence(self) -> Tensor:
         """Each row's Kullback-Leibler divergence from the standard normal."""
@@ -40,17 +41,19 @@ class Gaussian(NamedTuple):
 class GaussianHead(nn.Module):
     """Gives an encoder's output, as the mean, a deviation.
 
-    It comes from a twin of the encoder's last layer or, in a user's encoder, from a linear map of the mean.
+    It comes from a twin of the encoder's last layer or, where that has none, from a linear map of the mean.
     """
 
     def __init__(self, encoder: Encoder) -> None:
         super().__init__()
-        self.spread = (
-            encoder.twin_layer() if isinstance(encoder, Stack) else nn.Linear(encoder.width, encoder.width)
-        )
+        self.spread: nn.Module
+        if isinstance(encoder, Stack) and type(encoder.layers[-1]) in TWINNED:
+            self.spread = encoder.twin_layer()
+        else:
+            self.spread = nn.Linear(encoder.width, encoder.width)
 
     def forward(self, encoder: Encoder, batch: Batch) -> Gaussian:
-        if isinstance(encoder, Stack):
+        if isinstance(encoder, Stack) and not isinstance(self.spread, nn.Linear):
             return Gaussian.bounded(*encoder.forked(batch, self.spread))
         mean = encoder(batch)
         return Gaussian.bounded(mean, self.spread(mean))

@@ -18,6 +18,17 @@ class Residual(Layer):
     def operator(self, batch: Batch) -> SparseMatrix:  # type: ignore[override]
         return self.layer.operator(batch)
 
+    @property
+    def weight(self) -> Tensor:  # type: ignore[override]
+        """The layer's map and the shortcut's side by side, for a caller that projects once for two views."""
+        inner = self.layer.weight
+        shortcut = torch.eye(len(inner), device=inner.device) if self.shortcut is None else self.shortcut
+        return torch.cat([inner, shortcut], dim=1)
+
+    def aggregate(self, operator: SparseMatrix, projected: Tensor) -> Tensor:
+        inner, own = projected.tensor_split([self.layer.weight.shape[1]], dim=1)
+        return self.layer.aggregate(operator, inner) + own[: len(operator)]
+
     def forward(self, operator: SparseMatrix, x: Features) -> Tensor:
         own = take_rows(x, torch.arange(len(operator), device=operator.device))
         return self.layer(operator, x) + (dense(own) if self.shortcut is None else own @ self.shortcut)

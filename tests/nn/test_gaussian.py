@@ -3,8 +3,10 @@ import torch
 from torch.distributions import Normal, kl_divergence
 from torch.testing import assert_close
 
+import dglssl
 from dglssl.nn import LAYERS, Gaussian, GaussianHead, Stack
 from tests import graphs
+from tests.zoo.contract import assert_embeds
 
 
 def test_a_gaussian_agrees_with_torchs():
@@ -32,3 +34,9 @@ def test_the_deviation_is_the_encoder_with_the_twin_as_its_last_layer(kind, widt
     assert_close(mean, encoder(batch))
     encoder.layers[-1] = head.spread
     assert_close(log_deviation, encoder(batch).clamp(-10, 10))
+
+
+@pytest.mark.parametrize(("first", "options"), [("supergat", {}), ("graphmae", {"residual": True})])
+def test_a_variational_task_joins_an_encoder_with_layers_of_its_own(first, options):
+    data, model = graphs.graph(), dglssl.combine({first: 1, "vgae": 1}, hidden=16, epochs=1, **options)
+    assert_embeds(model.fit(data).embed(data), data)
