@@ -1,6 +1,7 @@
 """The leading eigenvectors of each of many graphs, as positions for their nodes."""
 
 import warnings
+from collections.abc import Iterator
 
 import numpy as np
 import torch
@@ -25,11 +26,12 @@ def leading_eigenvectors(adjacency: SparseMatrix, offsets: Tensor, count: int) -
     graph_of = np.repeat(np.arange(len(sizes)), sizes)[operator.row]
     rows, cols = operator.row - starts[graph_of], operator.col - starts[graph_of]
 
-    result, padded = np.zeros((len(adjacency), count), np.float32), -(-sizes // SIZE_STEP) * SIZE_STEP
-    for size in np.unique(padded):
-        graphs, own = np.flatnonzero(padded == size), np.flatnonzero(padded[graph_of] == size)
-        places = (np.searchsorted(graphs, graph_of[own]), rows[own], cols[own])
-        real = np.arange(size) < sizes[graphs, None]
+    result = np.zeros((len(adjacency), count), np.float32)
+    for size, graphs in _stacks(sizes):
+        place_of = np.full(len(sizes), -1)
+        place_of[graphs] = np.arange(len(graphs))
+        own, real = np.flatnonzero(place_of[graph_of] >= 0), np.arange(size) < sizes[graphs, None]
+        places = (place_of[graph_of[own]], rows[own], cols[own])
         solve = _stacked if size <= LARGEST_DENSE else _iterated
         vectors = solve(places, operator.data[own], real, count)
         wanted = np.arange(vectors.shape[2]) < sizes[graphs, None] - 2
@@ -37,6 +39,15 @@ def leading_eigenvectors(adjacency: SparseMatrix, offsets: Tensor, count: int) -
         nodes = (starts[graphs, None] + np.arange(size))[real]
         result[nodes, : vectors.shape[2]] = (vectors * (signs * wanted)[:, None])[real]
     return torch.from_numpy(result).to(adjacency.device)
+
+
+def _stacks(sizes: np.ndarray) -> Iterator[tuple[int, np.ndarray]]:
+    """Padded sizes, each with as many of its graphs as have the entries of one largest matrix, or one."""
+    padded = -(-sizes // SIZE_STEP) * SIZE_STEP
+    for size in np.unique(padded[padded > 0]):
+        graphs, most = np.flatnonzero(padded == size), max(LARGEST_DENSE**2 // size**2, 1)
+        for first in range(0, len(graphs), most):
+            yield size, graphs[first : first + most]
 
 
 def _normalised(links: csr_array) -> coo_array:
@@ -56,15 +67,13 @@ def _stacked(places: tuple[np.ndarray, ...], values: np.ndarray, real: np.ndarra
 
 
 def _iterated(places: tuple[np.ndarray, ...], values: np.ndarray, real: np.ndarray, count: int) -> np.ndarray:
-    """The same, a graph at a time. A block method finds repeated eigenvalues, which Lanczos can miss."""
+    """The same, for one graph. A block method finds repeated eigenvalues, which Lanczos can miss."""
     from scipy.sparse.linalg import lobpcg
 
-    (graphs, rows, cols), vectors = places, np.zeros((*real.shape, count))
-    for graph, size in enumerate(real.sum(axis=1)):
-        own = graphs == graph
-        matrix = csr_array((values[own], (rows[own], cols[own])), (size, size))
-        start = np.random.default_rng(0).normal(size=(size, count))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # close eigenvalues may leave their vectors mixed
-            vectors[graph, :size] = lobpcg(matrix, start, tol=1e-5, maxiter=100)[1]
+    size, vectors = real.sum(), np.zeros((*real.shape, count))
+    matrix = csr_array((values, places[1:]), (size, size))
+    start = np.random.default_rng(0).normal(size=(size, count))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # close eigenvalues may leave their vectors mixed
+        vectors[real] = lobpcg(matrix, start, tol=1e-5, maxiter=100)[1]
     return vectors

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 import torch
@@ -33,6 +35,19 @@ def test_each_graph_gets_its_own_eigenvectors(sizes):
     rng = np.random.default_rng(0)
     matrices = [rng.random((n, n)) * (rng.random((n, n)) < 12 / n) * (1 - np.eye(n)) for n in sizes]
     np.testing.assert_allclose(solved(matrices), np.vstack([plain(links) for links in matrices]), atol=1e-3)
+
+
+def test_many_graphs_of_one_size_are_never_all_dense_at_once():
+    count, size = 100, 48
+    rng = np.random.default_rng(0)
+    paths = [np.diag(1 + rng.random(size - 1), 1) for _ in range(count)]
+    adjacency = SparseMatrix.from_scipy(csr_array(block_diag([csr_array(links) for links in paths])))
+    tracemalloc.start()
+    vectors = leading_eigenvectors(adjacency, size * torch.arange(count + 1), COUNT)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * count * size**2
+    np.testing.assert_allclose(vectors, np.vstack([plain(links) for links in paths]), atol=1e-3)
 
 
 @pytest.mark.parametrize("size", [10, LARGEST_DENSE + 1])
