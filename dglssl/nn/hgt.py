@@ -80,5 +80,5 @@ class HGT(Encoder):
         x, outputs = dense(take_rows(batch.features, nodes)), []
         for layer, block in zip(self.layers, blocks, strict=True):
             x = layer(*block, x, types[: len(x)])
-            outputs.append(x[: len(batch)])
+            outputs.append(x[: len(batch.centres)])
         return outputs

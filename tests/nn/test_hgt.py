@@ -75,6 +75,12 @@ def test_counted_nodes_get_what_they_would_in_the_whole_graph(case):
     torch.testing.assert_close(encoder(batch.at(rows)), encoder(batch)[rows], atol=1e-5, rtol=1e-4)
 
 
+def test_a_collection_gets_a_vector_for_every_node():
+    batch = graphs.batch_of(graphs.collection(size=4))
+    encoder = HGT(graphs.COLUMNS, 2, HEADS, Relations(Schema("collection", 0, 0)), 0.0).to(batch.device)
+    torch.testing.assert_close(encoder(batch), encoder(replace(batch, graphs=None, graph_of=None)))
+
+
 def test_each_direction_of_each_relation_has_its_own_number():
     sources, targets = torch.tensor([[0, 1, 0, 2, 0, 1], [1, 0, 2, 0, 1, 0]])
     assert len(Relations(TYPED).between(sources, targets, None).unique()) == 4
