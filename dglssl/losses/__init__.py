@@ -1,4 +1,4 @@
-"""Losses. Each takes tensors and returns a scalar, in memory that is linear in the rows."""
+"""Losses. They take tensors, and those over all pairs of rows need memory that is linear in the rows."""
 
 from dglssl.losses.agreement import barlow_twins, byol, canonical_correlation
 from dglssl.losses.contrast import (
@@ -13,6 +13,7 @@ from dglssl.losses.contrast import (
 from dglssl.losses.features import row_errors, scaled_cosine_error, squared_error
 from dglssl.losses.generation import attribute_generation, edge_generation
 from dglssl.losses.links import link_reconstruction, random_pairs
+from dglssl.losses.positives import many_positives_nce
 from dglssl.losses.supervised import task_loss
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "info_nce",
     "jsd",
     "link_reconstruction",
+    "many_positives_nce",
     "mean",
     "node_graph_jsd",
     "node_graph_scores",

@@ -7,6 +7,7 @@ from torch.linalg import vecdot
 
 from dglssl.kernels import Features, SparseMatrix, dense
 from dglssl.losses.contrast import mean
+from dglssl.structure.feature_rows import squared_lengths
 
 SHORTEST = 1e-6  # a product of two lengths
 
@@ -50,4 +51,4 @@ def _inner_products(hidden: Tensor, weight: Tensor, bias: Tensor, target: Featur
     assert isinstance(target, SparseMatrix)
     own = vecdot(torch.addmm(2 * bias @ weight, hidden, weight.T @ weight), hidden) + bias @ bias
     across = vecdot(target @ weight, hidden) + (target @ bias[:, None])[:, 0]
-    return own, across, SparseMatrix(target.pattern, target.weights.square()).sums(by_row=True)
+    return own, across, squared_lengths(target)

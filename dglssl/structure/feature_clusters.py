@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from dglssl.kernels import Features, SparseMatrix, dense, take_rows
+from dglssl.kernels import Features
+from dglssl.structure.feature_rows import read_rows
 
 ROWS_A_CLUSTER, FEWEST_ROWS = 4, 256  # in a step
 PASSES, MOST_STEPS = 5, 100
@@ -28,9 +29,9 @@ def feature_clusters(features: Features, clusters: int) -> tuple[Tensor, Tensor]
 
 
 def _read(features: Features, rows: Tensor) -> Any:
-    part = take_rows(features, rows.to(features.device))
-    if not isinstance(part, SparseMatrix):
-        return dense(part).cpu().numpy()
+    part = read_rows(features, rows.to(features.device))
+    if isinstance(part, Tensor):
+        return part.cpu().numpy()
     matrix = part.to_scipy()  # scikit-learn takes narrow indices only
     matrix.indices, matrix.indptr = matrix.indices.astype(np.int32), matrix.indptr.astype(np.int32)
     return matrix

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from dglssl.kernels import Features, Pattern, SparseMatrix, dense, take_rows, top_dots
 from dglssl.structure.centres import lloyd
+from dglssl.structure.feature_rows import squared_lengths, unit_rows
 
 EXACT_UP_TO = 20_000  # nodes
 CELL = 1024  # nodes in a cluster, on average
@@ -27,7 +28,7 @@ def knn_graph(features: Features, k: int) -> SparseMatrix:
     nearest = every.new_empty(count, k)
     groups = [(every, every)] if count <= EXACT_UP_TO else searches(features, k)
     for seekers, candidates in groups:
-        pool, places = points_of(features, candidates), every[: len(seekers)]
+        pool, places = unit_rows(features, candidates), every[: len(seekers)]
         itself = Pattern(places, places, (len(seekers), len(candidates)))
         nearest[seekers] = candidates[top_dots(take_rows(pool, places), pool, k, itself)[1]]
     return SparseMatrix(
@@ -39,13 +40,12 @@ def searches(features: Features, k: int) -> Iterator[tuple[Tensor, Tensor]]:
     """Groups of nodes, each with a bounded list of candidates that begins with the group itself."""
     count = features.shape[0]
     cells, order = -(-count // CELL), torch.randperm(count, device=features.device)
-    sample = dense(points_of(features, order[: SAMPLE_A_CELL * cells]))
+    sample = dense(unit_rows(features, order[: SAMPLE_A_CELL * cells]))
     centres = lloyd(sample, sample[None, :cells], ITERATIONS)[0][0]
     centres = torch.nn.functional.normalize(centres)  # a loose cluster's is short, and so near to everything
-    parts = (points_of(features, part) for part in order.split(MOST_CANDIDATES))
-    near = torch.cat(
-        [top_dots(part, centres, CELLS_A_NODE, bias=-_squares(centres) / 2)[1] for part in parts]
-    )
+    parts = (unit_rows(features, part) for part in order.split(MOST_CANDIDATES))
+    bias = -squared_lengths(centres) / 2
+    near = torch.cat([top_dots(part, centres, CELLS_A_NODE, bias=bias)[1] for part in parts])
     # A cell lists its own nodes, then those to which it is the second nearest, and so on.
     listed, _ = Pattern.from_pairs(near.T.flatten(), order.repeat(near.shape[1]), (cells, count))
     own_counts = torch.bincount(near[:, 0], minlength=cells).tolist()
@@ -54,17 +54,3 @@ def searches(features: Features, k: int) -> Iterator[tuple[Tensor, Tensor]]:
             seekers = around[first : min(first + CELL, own)]
             others = torch.cat([around[:MOST_CANDIDATES], order[: k + 1]]).unique()
             yield seekers, torch.cat([seekers, others[~torch.isin(others, seekers)]])
-
-
-def points_of(features: Features, index: Tensor) -> Tensor | SparseMatrix:
-    """The given rows, of unit length."""
-    rows = take_rows(features, index)
-    rows = rows if isinstance(rows, SparseMatrix) else dense(rows)
-    factors = _squares(rows).clamp(min=1e-24).rsqrt()
-    return rows.scaled(factors) if isinstance(rows, SparseMatrix) else rows * factors[:, None]
-
-
-def _squares(rows: Tensor | SparseMatrix) -> Tensor:
-    if isinstance(rows, SparseMatrix):
-        return SparseMatrix(rows.pattern, rows.weights.square()).sums(by_row=True)
-    return rows.square().sum(1)

@@ -3,7 +3,8 @@
 import torch
 from torch import Tensor
 
-from dglssl.kernels import Features, SparseMatrix, dense, take_rows
+from dglssl.kernels import Features
+from dglssl.structure.feature_rows import read_rows, squared_lengths
 
 ROWS_AT_ONCE = 512
 
@@ -15,17 +16,13 @@ def row_lengths(features: Features) -> Tensor:
     """
     count, totals = features.shape[0], []
     ones = torch.ones(count, device=features.device)
-    for rows in torch.arange(count, device=features.device).split(ROWS_AT_ONCE):
-        part = take_rows(features, rows)
-        values = part.weights if isinstance(part, SparseMatrix) else dense(part)
-        if (values < 0).any():
+    for index in torch.arange(count, device=features.device).split(ROWS_AT_ONCE):
+        rows = read_rows(features, index)
+        if ((rows if isinstance(rows, Tensor) else rows.weights) < 0).any():
             return ones
-        if isinstance(part, SparseMatrix):
-            totals.append(
-                [SparseMatrix(part.pattern, v).sums(by_row=True) for v in (values, values.square())]
-            )
-        else:
-            totals.append([values.sum(1), values.square().sum(1)])
+        totals.append(
+            (rows.sum(1) if isinstance(rows, Tensor) else rows.sums(by_row=True), squared_lengths(rows))
+        )
     sums, squares = map(torch.cat, zip(*totals, strict=True))
     lengths = sums * squares.rsqrt()
     return torch.where(squares > 0, lengths / lengths[squares > 0].mean(), ones)
