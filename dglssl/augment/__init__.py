@@ -1,5 +1,9 @@
-"""Augmentations. Each maps a batch to a batch, works on all its graphs at once, and never joins two."""
+"""Augmentations. Each maps a batch to a batch, works on all its graphs at once, and never links two.
 
+The parts that few methods use, such as those for molecules and typed graphs, are imported from their files.
+"""
+
+from dglssl.augment.arcs import keep_arcs
 from dglssl.augment.budget import budget_subgraph
 from dglssl.augment.edges import add_edges, corrupted_views, diffused, drop_edges
 from dglssl.augment.edits import EDITS, edit_each
@@ -22,7 +26,6 @@ from dglssl.augment.subgraphs import (
     grown_subgraph,
     top_k_subgraphs,
     top_others,
-    uniform_subgraph,
     walk_subgraphs,
 )
 from dglssl.augment.twins import hide_links, with_twins
@@ -44,6 +47,7 @@ __all__ = [
     "flip_links",
     "grown_subgraph",
     "hide_links",
+    "keep_arcs",
     "mask_columns",
     "mask_links",
     "mask_nodes",
@@ -57,7 +61,6 @@ __all__ = [
     "top_k_subgraphs",
     "top_others",
     "undirected",
-    "uniform_subgraph",
     "unlinked",
     "walk_subgraphs",
     "with_twins",

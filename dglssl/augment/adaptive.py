@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
+from dglssl.augment.arcs import keep_arcs
 from dglssl.augment.chance import survives
 from dglssl.batch import Batch
 from dglssl.kernels import Features, SparseMatrix, dense, scale, take_rows
@@ -48,11 +49,10 @@ class AdaptiveCorruption:
         return self.arc_falloff(_arc_scores(batch, self.centralities.index_select(0, batch.nodes)))
 
     def __call__(self, batch: Batch) -> Batch:
-        pattern = batch.adjacency.pattern
-        arcs = survives(len(pattern), self.arc_rates(batch), batch).nonzero().view(-1)
+        arcs = survives(len(batch.adjacency.pattern), self.arc_rates(batch), batch)
         columns = survives(len(self.column_rates), self.column_rates, batch)
         return replace(
-            batch.with_arcs(pattern.select(arcs), arcs),
+            keep_arcs(batch, arcs),
             features=scale(batch.features, cols=columns.float()),
             degrees=None if batch.degrees is None else self.degrees.index_select(0, batch.nodes),
         )
@@ -81,9 +81,9 @@ def _arc_scores(batch: Batch, centralities: Tensor) -> Tensor:
     """The log centrality of an arc's target, or of the mean of its ends if the graph is undirected."""
     pattern = batch.adjacency.pattern
     targets = centralities.index_select(0, pattern.rows)
-    return (
-        targets if batch.data.directed else (targets + centralities.index_select(0, pattern.cols)) / 2
-    ).log()
+    if batch.data.directed:
+        return targets.log()
+    return ((targets + centralities.index_select(0, pattern.cols)) / 2).log()
 
 
 def _column_scores(features: Features, centralities: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ import torch
 from scipy.sparse import csr_array
 from torch import Tensor
 
+from dglssl.augment.arcs import pair_keys
 from dglssl.batch import Batch
 from dglssl.kernels import Pattern, SparseMatrix
 from dglssl.memory import require_memory
@@ -33,10 +34,10 @@ class EdgeMoves:
         """
         old, count, directed = batch.adjacency.pattern, batch.num_nodes, batch.data.directed
         listening, fields = _receptive_fields(batch, hops)
-        edges, old_edge_of = _keys(old.rows, old.cols, count, directed).unique(return_inverse=True)
+        edges, old_edge_of = pair_keys(old.rows, old.cols, count, directed).unique(return_inverse=True)
         removable = old_edge_of[listening[old.rows] & (old.rows != old.cols)].unique()
 
-        new = _keys(*_strangers(batch, fields, candidates), count, directed).unique()
+        new = pair_keys(*_strangers(batch, fields, candidates), count, directed).unique()
         insertable = len(edges) + torch.arange(len(new), device=batch.device)
         rows, cols, new_edge_of = new // count, new % count, insertable
         if not directed:
@@ -93,10 +94,6 @@ def _strangers(batch: Batch, fields: csr_array, candidates: int | None) -> tuple
     others = read.repeat(len(batch)) if each == len(read) else read[torch.randint_like(anchors, len(read))]
     outside = ~SparseMatrix.from_scipy(fields).pattern.contains(Pattern(anchors, others, fields.shape))
     return batch.centres[anchors[outside].to(batch.device)], others[outside].to(batch.device)
-
-
-def _keys(rows: Tensor, cols: Tensor, count: int, directed: bool) -> Tensor:
-    return rows * count + cols if directed else torch.minimum(rows, cols) * count + torch.maximum(rows, cols)
 
 
 def _highest(edges: Tensor, scores: Tensor, share: float) -> Tensor:

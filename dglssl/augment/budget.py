@@ -19,16 +19,14 @@ def budget_subgraph(batch: Batch, shares: SparseMatrix, rounds: int, width: int)
     for _ in range(rounds):
         offers = shares.rearranged(*shares.pattern.take_rows(newest))
         unsampled = positions(offers.pattern.cols, nodes, batch.num_nodes) < 0
-        candidates, owner = torch.cat([candidates, offers.pattern.cols[unsampled]]).unique(
-            return_inverse=True
-        )
+        offered = torch.cat([candidates, offers.pattern.cols[unsampled]])
         amounts = torch.cat([budgets, offers.weights[unsampled]])
+        candidates, owner = offered.unique(return_inverse=True)
         budgets = amounts.new_zeros(len(candidates)).index_add(0, owner, amounts)
         if len(candidates) == 0:
             break
-        drawn = _draw(
-            budgets.square(), torch.zeros_like(candidates) if types is None else types[candidates], width
-        )
+        groups = torch.zeros_like(candidates) if types is None else types[candidates]
+        drawn = _draw(budgets.square(), groups, width)
         newest, candidates, budgets = candidates[drawn], candidates[~drawn], budgets[~drawn]
         nodes = torch.cat([nodes, newest])
     return batch.subgraph(nodes)
@@ -39,6 +37,5 @@ def _draw(odds: Tensor, groups: Tensor, count: int) -> Tensor:
     shape = (int(groups.max()) + 1, len(odds))
     members, order = Pattern.from_pairs(groups, torch.arange(len(odds), device=odds.device), shape)
     clocks = torch.empty_like(odds).exponential_() / odds[order]
-    return torch.empty_like(odds, dtype=torch.bool).index_copy_(
-        0, order, segment_rank(members, clocks) < count
-    )
+    first = segment_rank(members, clocks) < count
+    return torch.empty_like(first).index_copy_(0, order, first)

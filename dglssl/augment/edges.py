@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import torch
 
+from dglssl.augment.arcs import keep_arcs
 from dglssl.augment.chance import Strength, per_arc, per_node, random_members, survives
 from dglssl.augment.features import mask_columns
 from dglssl.batch import Batch
@@ -16,9 +17,8 @@ def drop_edges(batch: Batch, rate: Strength, both_ways: bool = False) -> Batch:
     kept = survives(len(pattern), per_arc(batch, rate), batch)
     if both_ways:
         kept = kept[pattern.link_of]
-    entries = kept.nonzero().view(-1)
     degrees = None if batch.degrees is None else batch.degrees * (1 - per_node(batch, rate))
-    return replace(batch.with_arcs(pattern.select(entries), entries), degrees=degrees)
+    return replace(keep_arcs(batch, kept), degrees=degrees)
 
 
 def add_edges(batch: Batch, rate: Strength) -> Batch:
@@ -28,10 +28,8 @@ def add_edges(batch: Batch, rate: Strength) -> Batch:
     never a self-loop or a repeat.
     """
     pattern, count, directed = batch.adjacency.pattern, batch.num_nodes, batch.data.directed
-    spawning = ~survives(len(pattern), per_arc(batch, rate), batch) & (
-        (pattern.rows < pattern.cols) | directed
-    )
-    origins = spawning.nonzero().view(-1)
+    once = (pattern.rows < pattern.cols) | directed
+    origins = (~survives(len(pattern), per_arc(batch, rate), batch) & once).nonzero().view(-1)
     graphs = batch.membership.rows[pattern.rows[origins]]
     rows, cols = random_members(batch, graphs), random_members(batch, graphs)
     if not directed:
@@ -48,9 +46,8 @@ def add_edges(batch: Batch, rate: Strength) -> Batch:
     joined, order = Pattern.from_pairs(
         torch.cat([pattern.rows, rows]), torch.cat([pattern.cols, cols]), pattern.shape
     )
-    return batch.with_arcs(
-        joined, torch.cat([torch.arange(len(pattern), device=batch.device), origins])[order]
-    )
+    origins = torch.cat([torch.arange(len(pattern), device=batch.device), origins])
+    return batch.with_arcs(joined, origins[order])
 
 
 def diffused(batch: Batch, diffusion: SparseMatrix) -> Batch:

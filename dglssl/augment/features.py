@@ -22,7 +22,7 @@ def mask_nodes(batch: Batch, rate: Strength) -> Batch:
 
 
 def shuffle_features(batch: Batch) -> Batch:
-    """Hands each node the features of a random other one."""
+    """Hands each node the features of a random one, from any graph of the batch."""
     return batch.with_features(
         take_rows(batch.features, torch.randperm(batch.num_nodes, device=batch.device))
     )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
+from dglssl.augment.arcs import keep_arcs
 from dglssl.augment.chance import survives
 from dglssl.augment.pairs import unlinked
 from dglssl.batch import Batch
@@ -46,10 +47,9 @@ def _without(batch: Batch, hidden: Tensor) -> MaskedLinks:
     """`hidden` masks the arcs. Self-loops stay, since they link no two nodes."""
     pattern = batch.adjacency.pattern
     hidden = hidden & (pattern.rows != pattern.cols)
-    kept = (~hidden).nonzero().view(-1)
-    view = batch.with_arcs(pattern.select(kept), kept)
+    view = keep_arcs(batch, ~hidden)
     if batch.degrees is not None:
-        view = replace(view, degrees=batch.degrees * (len(kept) / max(len(pattern), 1)))
+        view = replace(view, degrees=batch.degrees * (len(view.adjacency.pattern) / max(len(pattern), 1)))
     arcs = pattern
     if batch.counted is not None:
         arcs, entries, sources = pattern.incoming(batch.counted)

@@ -20,13 +20,6 @@ def drop_nodes(batch: Batch, rate: Strength) -> Batch:
     return _keep(batch, kept)
 
 
-def uniform_subgraph(batch: Batch, size: int) -> Batch:
-    """Each graph cut down to `size` of its nodes, drawn uniformly, beside the counted ones."""
-    return _keep(
-        batch, segment_rank(batch.membership, torch.rand(batch.num_nodes, device=batch.device)) < size
-    )
-
-
 def grown_subgraph(batch: Batch, rate: Strength) -> Batch:
     """Each graph less a share `rate` of its nodes: what stays grows outwards from one random node."""
     from scipy.sparse.csgraph import dijkstra

@@ -5,6 +5,7 @@ from dataclasses import replace
 import torch
 from torch import Tensor
 
+from dglssl.augment.arcs import keep_arcs, pair_keys
 from dglssl.batch import Batch
 from dglssl.kernels import Pattern, SparseMatrix, dense
 
@@ -16,21 +17,20 @@ def hide_links(batch: Batch, chances: SparseMatrix) -> tuple[Batch, Batch]:
     arc between them, whatever its direction, type or time. Self-loops stay.
     """
     arcs, counted = batch.adjacency.pattern, torch.zeros_like(batch.nodes, dtype=torch.bool)
-    counted[batch.count(torch.arange(batch.num_nodes, device=batch.device))] = True
+    counted[batch.centres] = True
     rows, cols = chances.pattern.rows, chances.pattern.cols
-    pairs, pair_of = _pair_keys(chances.pattern).unique(return_inverse=True)
+    pairs, pair_of = pair_keys(rows, cols, batch.num_nodes).unique(return_inverse=True)
     offered = chances.weights * (counted[rows] & (rows != cols))
     highest = offered.new_zeros(len(pairs)).scatter_reduce(0, pair_of, offered, "amax")
-    hidden = torch.isin(_pair_keys(arcs), pairs[torch.rand_like(highest) < highest])
-    observed, wanted = (mask.nonzero().view(-1) for mask in (~hidden, hidden & counted[arcs.rows]))
-    return batch.with_arcs(arcs.select(observed), observed), batch.with_arcs(arcs.select(wanted), wanted)
+    parted = pairs[torch.rand_like(highest) < highest]
+    hidden = torch.isin(pair_keys(arcs.rows, arcs.cols, batch.num_nodes), parted)
+    return keep_arcs(batch, ~hidden), keep_arcs(batch, hidden & counted[arcs.rows])
 
 
 def with_twins(batch: Batch, features: Tensor) -> Batch:
     """Appends a twin of each counted node, with these features. It hears what its node hears, and is mute."""
-    every, arcs = torch.arange(batch.num_nodes, device=batch.device), batch.adjacency.pattern
-    originals = torch.cat([every, batch.count(every)])
-    copied, origins = arcs.take_rows(originals)
+    originals = torch.cat([torch.arange(batch.num_nodes, device=batch.device), batch.centres])
+    copied, origins = batch.adjacency.pattern.take_rows(originals)
     # A copied self-loop would show a twin the features that it must generate.
     kept = ((copied.rows < batch.num_nodes) | (originals[copied.rows] != copied.cols)).nonzero().view(-1)
     pattern = Pattern(copied.rows, copied.cols, (len(originals), len(originals))).select(kept)
@@ -42,11 +42,4 @@ def with_twins(batch: Batch, features: Tensor) -> Batch:
         node_data={
             name: value[originals] for name, value in batch.node_data.items() if isinstance(value, Tensor)
         },
-    )
-
-
-def _pair_keys(pattern: Pattern) -> Tensor:
-    """The same number for both directions."""
-    return torch.minimum(pattern.rows, pattern.cols) * pattern.shape[1] + torch.maximum(
-        pattern.rows, pattern.cols
     )

@@ -36,7 +36,6 @@ EVERY = {
     "shuffle_features": lambda batch, rate: augment.shuffle_features(batch),
     "drop_nodes": augment.drop_nodes,
     "grown_subgraph": augment.grown_subgraph,
-    "uniform_subgraph": lambda batch, rate: augment.uniform_subgraph(batch, 2),
     "walk_subgraphs": lambda batch, rate: augment.walk_subgraphs(batch, 4, rate),
     "top_k_subgraphs": lambda batch, rate: augment.top_k_subgraphs(batch, diffusion(batch), 3),
     "augment_each": one_of_four,
@@ -138,12 +137,12 @@ def test_each_view_has_its_own_rates(batch):
     assert not arcs(second) and second.features.equal(batch.features)
 
 
-@pytest.mark.parametrize("name", ["drop_nodes", "grown_subgraph", "uniform_subgraph"])
+@pytest.mark.parametrize("name", ["drop_nodes", "grown_subgraph"])
 def test_subgraphs_are_induced_and_keep_the_counted_nodes(batch, name):
     batch = batch.sample(10)
     view = EVERY[name](batch, 0.6)
     assert view.rows.equal(batch.rows) and view.features.equal(batch.features[view.nodes])
-    assert view.num_nodes == pytest.approx(12 if name == "uniform_subgraph" else 126, rel=0.2)
+    assert view.num_nodes == pytest.approx(126, rel=0.2)
     assert_close(view.adjacency.to_dense(), batch.adjacency.to_dense()[view.nodes][:, view.nodes])
 
 
