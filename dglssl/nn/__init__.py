@@ -1,4 +1,7 @@
-"""Encoders, readouts and heads."""
+"""Encoders, readouts and heads.
+
+The parts that few methods use, such as the fusion of relations, are imported from their own files.
+"""
 
 from dglssl.nn.activations import Activation, BatchNorm, Dropout, PReLU
 from dglssl.nn.bonds import BondStack

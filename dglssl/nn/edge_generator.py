@@ -32,7 +32,7 @@ class EdgeGenerator(nn.Module):
         `surroundings` counts the same rows with all their arcs, so that no neighbour is a negative.
         """
         types, arcs, relations = node_types(hidden), hidden.adjacency.pattern, self.relations.of_arcs(hidden)
-        row_of = positions(arcs.rows, hidden.count(torch.arange(len(h), device=h.device)), len(h))
+        row_of = positions(arcs.rows, hidden.centres, len(h))
         losses = [h[:0, 0]]
         for kind in types[arcs.cols].unique().tolist():
             here = types[arcs.cols] == kind

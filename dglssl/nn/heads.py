@@ -35,9 +35,9 @@ class ResidualHead(nn.Module):
 class Bilinear(nn.Module):
     """The logit h W s + b of each row h against one summary s, or against a summary of its own."""
 
-    def __init__(self, width: int, summary_width: int | None = None) -> None:
+    def __init__(self, width: int) -> None:
         super().__init__()
-        self.weight = glorot(summary_width or width, width)
+        self.weight = glorot(width, width)
         self.bias = nn.Parameter(torch.zeros(()))
 
     def forward(self, summary: Tensor, *candidates: Tensor) -> list[Tensor]:

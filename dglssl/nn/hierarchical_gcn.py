@@ -22,12 +22,8 @@ class Level:
 
 def hierarchy(adjacency: SparseMatrix, depth: int) -> list[Level]:
     """The graph and its `depth` coarsenings."""
-    links, sizes, levels, device = (
-        adjacency.to_scipy(),
-        np.ones(len(adjacency), np.int64),
-        [],
-        adjacency.device,
-    )
+    links, sizes = adjacency.to_scipy(), np.ones(len(adjacency), np.int64)
+    levels, device = [], adjacency.device
     for _ in range(depth + 1):
         groups = super_nodes(links, sizes, LARGEST_GROUP)
         shape = (int(groups.max()) + 1, len(groups))

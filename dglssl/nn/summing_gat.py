@@ -12,11 +12,8 @@ class SummingGATLayer(GATLayer):
     """Where it pays, each head sums its inputs first, so that only the targets meet the linear map."""
 
     def forward(self, operator: SparseMatrix, x: Features) -> Tensor:
-        pattern, (targets, sources), (heads, width) = (
-            operator.pattern,
-            operator.shape,
-            self.attend_source.shape,
-        )
+        pattern, (targets, sources) = operator.pattern, operator.shape
+        heads, width = self.attend_source.shape
         if not isinstance(x, Tensor) or 3 * targets > 2 * sources:
             return super().forward(operator, x)
         maps = self.weight.view(-1, heads, width)

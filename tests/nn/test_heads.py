@@ -30,11 +30,11 @@ def test_a_residual_head_keeps_its_shortcut():
     assert_close(head(x), head.shortcut(x))
 
 
-@pytest.mark.parametrize("summaries", [(3,), (5, 3)])
+@pytest.mark.parametrize("summaries", [(4,), (5, 4)])
 def test_bilinear_is_torchs(summaries):
-    critic, summary, h = Bilinear(4, 3), torch.randn(summaries), torch.randn(5, 4)
+    critic, summary, h = Bilinear(4), torch.randn(summaries), torch.randn(5, 4)
     nn.init.normal_(critic.bias)
-    expected = nn.functional.bilinear(summary.expand(5, 3), h, critic.weight[None], critic.bias[None])
+    expected = nn.functional.bilinear(summary.expand(5, 4), h, critic.weight[None], critic.bias[None])
     assert_close(critic(summary, h)[0], expected[:, 0])
 
 
