@@ -29,7 +29,8 @@ class MolCLR(OnMolecularGIN):
 
     The `views` are "random", with a share `strength` of the atoms hidden and of the bonds deleted;
     "subgraph", where the hidden atoms grow outwards from one and lose the bonds between them; or "mix", a
-    smaller subgraph topped up at random. The embedding is `hidden` wide, where the paper's is 512.
+    smaller subgraph topped up at random. The embedding is `hidden` wide, where the paper's is 512, and
+    fine-tuning adds a linear head, where it adds an MLP.
     """
 
     @dataclass(frozen=True)

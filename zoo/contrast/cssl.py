@@ -23,7 +23,9 @@ class CSSL(PooledGIN):
     An edit deletes or inserts an edge or a node. The schemes frozen, finetune and joint are the paper's
     Freeze, Pretrain and Reg. The encoder is a GIN, where the paper's is HGP-SL. The key encoder trails the
     trained one, as in the paper and unlike its code, but faster than the paper's 0.999, to suit short runs.
-    The batch's own keys join the queue before the loss, and replace their graphs' older keys.
+    The batch's own keys join the queue before the loss, and replace their graphs' older keys. An inserted
+    node has the mean of its neighbours' features, where the paper takes the mode of one-hot ones, and frozen
+    embeddings get a linear probe, where it fits an MLP.
     """
 
     @dataclass(frozen=True)

@@ -22,7 +22,8 @@ class GraphCL(PooledGIN):
 
     As in the authors' setting for the TU sets, one view is clean, and for the other each graph draws one of
     the `augmentations`. They follow the paper: edges are both dropped and added, and a subgraph keeps growing
-    until it has lost only a share `strength` of the nodes.
+    until it has lost only a share `strength` of the nodes. Masked features are zero, where their code has
+    noise.
     """
 
     @dataclass(frozen=True)

@@ -24,6 +24,8 @@ class InfoGraph(NodeGraphContrast):
     makes it InfoGraph*, which is meant for joint training: a second encoder takes over this task, and the
     one that serves the labels only has to agree with it on which graph is which. The paper's weight is
     0.001. It compares the two encoders layer by layer; here, as in its code, their embeddings are compared.
+    Both are GINs, where InfoGraph*'s have edge-conditioned layers and a Set2Set readout. The code's optional
+    matching of a prior is left out.
     """
 
     @dataclass(frozen=True)

@@ -26,7 +26,8 @@ class SUGAR(Method):
     It follows the paper, where the code differs: subgraphs grow around the nodes of highest degree, their
     rank passes a gradient, those that overlap attend to each other, and negatives are drawn without labels.
     Ties go to the earlier node. In joint training, the paper's scheme, Q-learning tunes the share of
-    subgraphs kept from the training accuracy. The embedding has 96 columns, and Adam replaces SGD.
+    subgraphs kept from the training accuracy. The embedding has 96 columns, and Adam replaces SGD. The
+    authors' L2 penalty of 0.01 is left out, and their subgraphs have 10 or 15 nodes on larger graphs.
     """
 
     @dataclass(frozen=True)

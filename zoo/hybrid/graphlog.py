@@ -35,7 +35,8 @@ class GraphLoG(OnMolecularGIN):
 
     The local losses first train alone, for a tenth as long as the `epochs` that follow. Then k-means on a
     sample plants the tree, as in the paper. The losses are the softmaxes of the authors' code, where the
-    paper has differences of cosines; as in the paper, an atom's one positive is itself.
+    paper has differences of cosines; as in the paper, an atom's one positive is itself. The numbers of
+    `prototypes` are our choice: that code starts each level with 50, and drops the unused.
     """
 
     @dataclass(frozen=True)

@@ -36,6 +36,7 @@ class GROVER(Method):
     One passes messages between atoms and the other between directed bonds, and they should agree. As in the
     paper, and unlike its code, the asked atoms and bonds are hidden and attention spans the molecule. The
     commonest `contexts` surroundings are classes, and all others one more. The embedding is twice `hidden`.
+    The heads share three message-passing networks, where each of the authors' has its own.
     """
 
     @dataclass(frozen=True)
