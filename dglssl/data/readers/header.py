@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from dglssl.data.readers import names
+from dglssl.data.readers.molecule_files import looks_like_smiles
 from dglssl.data.readers.table import Table, mask
 from dglssl.errors import argument, listing
 
@@ -22,7 +23,7 @@ def settle_edge_header(table: Table, header: bool | None, asked: Sequence[str], 
         return table
     if header is None:
         header = _edges_have_header(table, asked, _ids_in(nodes, 1))
-    return settled_header(table, header, "header", "source and target")
+    return _settled(table, header, "header", "source and target")
 
 
 def settle_node_header(
@@ -32,7 +33,15 @@ def settle_node_header(
         return table
     if header is None:
         header = _nodes_have_header(table, asked, [cells.cast(pa.string()) for cells in ends])
-    return settled_header(table, header, "node_header", "id")
+    return _settled(table, header, "node_header", "id")
+
+
+def settle_molecule_header(table: Table, header: bool | None, asked: Sequence[str]) -> Table:
+    if table.separator is None:
+        return table
+    if header is None:
+        header = _molecules_have_header(table, asked)
+    return _settled(table, header, "header", "smiles")
 
 
 def _edges_have_header(table: Table, asked: Sequence[str], node_ids: list[pa.ChunkedArray]) -> bool | None:
@@ -73,7 +82,22 @@ def _nodes_have_header(table: Table, asked: Sequence[str], edge_ends: list[pa.Ch
     return None if alike else True
 
 
-def settled_header(table: Table, header: bool | None, option: str, usual: str) -> Table:
+def _molecules_have_header(table: Table, asked: Sequence[str]) -> bool | None:
+    first = table.first_row()
+    found = {names.folded(cell) for cell in first}
+    if found & set(asked) or any("smiles" in name for name in found):  # even beside a heading such as CNS
+        return True
+    if any(map(looks_like_smiles, first)):
+        return False
+    if found & {*names.SMILES, *names.MOLECULE_ID}:
+        return True
+    if len(found - {""}) == 1 or table.separator == " ":
+        return False  # at worst an unknown heading, which is then reported as an unread molecule
+    alike, unlike = _likeness(table)
+    return True if unlike and not alike else None
+
+
+def _settled(table: Table, header: bool | None, option: str, usual: str) -> Table:
     first = table.first_row()
     if header is None:
         raise table.error(

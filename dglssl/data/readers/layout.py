@@ -78,7 +78,8 @@ def find_start(text: str, separator: str, known_names: Collection[str]) -> Row |
     above = None
     for row in rows(text, separator):
         if not is_comment(row.cells, separator, len(row.cells)):
-            if not head and above and (names := _commented_names(above, len(row.cells), known_names)):
+            names = above and not head and _commented_names(above, len(row.cells), known_names, separator)
+            if above and names:
                 return Row(above.line, names)
             head.append(row)
         if len(head) == _SAMPLE_ROWS:
@@ -101,12 +102,15 @@ def find_start(text: str, separator: str, known_names: Collection[str]) -> Row |
     return next((row for row in head if not (_is_caption(row) and width > 1)), head[0])
 
 
-def _commented_names(comment: Row, width: int, known_names: Collection[str]) -> list[str] | None:
-    """The names in a header that is written as a comment: `# source target weight`."""
+def _commented_names(
+    comment: Row, width: int, known_names: Collection[str], separator: str
+) -> list[str] | None:
+    """The names in a header that is written as a comment, `# source target`, or looks like one: `#,name`."""
     first = comment.cells[0].lstrip("#% ")
     names = [first, *comment.cells[1:]] if first or len(comment.cells) == width else comment.cells[1:]
     known = [name for name in map(folded, names) if name in known_names]
-    return names if len(names) == width and (len(known) >= 2 or "id" in known) else None
+    enough = 1 if separator != " " and comment.cells[0] == "#" else 2
+    return names if len(names) == width and (len(known) >= enough or "id" in known) else None
 
 
 def _filled(row: Row) -> int:

@@ -1,4 +1,4 @@
-"""Tells a file of molecules from an edge table, and opens it as a table whichever way it is written."""
+"""Tells a file of molecules from an edge table, and opens one of SMILES as a table."""
 
 from __future__ import annotations
 
@@ -8,24 +8,24 @@ import zlib
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 
 from dglssl.data.readers import layout, names
 from dglssl.data.readers.networks import is_network
 from dglssl.data.readers.opening import read_text, suffix
+from dglssl.data.readers.sdf import SDF_SUFFIXES
 from dglssl.data.readers.table import Table, numbered
-from dglssl.data.readers.tables import open_table
+from dglssl.data.readers.tables import open_table, open_workbook
 
-SDF_SUFFIXES, SMILES_SUFFIXES = (".sdf", ".sd", ".mol"), (".smi", ".smiles", ".ism", ".cxsmiles")
+SMILES_SUFFIXES = (".smi", ".smiles", ".ism", ".cxsmiles")
 SAMPLE_ROWS = 100
 _SAMPLE_BYTES = 1 << 16
 _ATOM = r"\[[^\[\]\s]+\]|Br|Cl|[BCNOPSFIbcnops*]"
 _LINE = re.compile(r"([^\s,;]+(?: \|[^|]*\|)?)(?:\s+([^\t,;][^\t]*))?")  # SMILES, any CXSMILES part, a name
-_PROPERTY = re.compile(r"^>[^\n<]*<([^\n]+)>[^\n]*\n((?:(?!>[^\n]*<)[^\n]*\S[^\n]*\n)*)", re.MULTILINE)
 
 
 def looks_like_smiles(cell: str) -> bool:
@@ -43,14 +43,20 @@ def holds_molecules(path: Path, meant_as_edges: bool = False, meant_as_molecules
     if meant_as_edges or is_network(path) or not path.is_file():  # a pipe can be read only once
         return False
     rows = _first_rows(path)
-    words = [set(map(names.folded, row)) for row in rows]
-    named = any("smiles" in word for found in words for word in found)
-    edges = any(found & set(names.SOURCE) and found & set(names.TARGET) for found in words)
-    if edges and not (named and meant_as_molecules):  # a compound, too, may have a source and a target
-        return False
     counts = [sum(map(looks_like_smiles, row)) for row in rows]
-    alone = all(len(row) == 1 for row in rows)
-    return any(counts) and (named or alone or 2 * counts.count(1) >= len(rows))
+    words = [list(map(names.folded, row)) for row in rows]
+    if header := next((row for row in words if any("smiles" in word for word in row)), None):
+        # A compound, too, may have a source and a target, but they then come after it.
+        before = set(takewhile(lambda word: "smiles" not in word, header))
+        edges = _names_ends(header) and not before.isdisjoint(names.SOURCE + names.TARGET)
+        return any(counts) and (meant_as_molecules or not edges)
+    if any(_names_ends(row) for row, count in zip(words, counts, strict=True) if not count):
+        return False
+    return any(counts) and (all(len(row) == 1 for row in rows) or 2 * counts.count(1) >= len(rows))
+
+
+def _names_ends(words: Sequence[str]) -> bool:
+    return not (set(words).isdisjoint(names.SOURCE) or set(words).isdisjoint(names.TARGET))
 
 
 def _first_rows(path: Path) -> list[list[str]]:
@@ -60,7 +66,7 @@ def _first_rows(path: Path) -> list[list[str]]:
             head = next(pyarrow.parquet.ParquetFile(path).iter_batches(SAMPLE_ROWS))
             return [head.schema.names, *([str(cell) for cell in row.values()] for row in head.to_pylist())]
         if suffix(path) in (".xlsx", ".xlsm"):
-            columns = open_table(path, names.SMILES).head(SAMPLE_ROWS).columns
+            columns = open_workbook(path, names.SMILES, SAMPLE_ROWS).columns
             return [[str(cell) for cell in row] for row in zip(*columns, strict=True)]
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
             text = file.read(_SAMPLE_BYTES).decode("ascii", "ignore").replace("\0", "")
@@ -76,12 +82,19 @@ def open_smiles(path: Path, known_names: Collection[str], more_columns: bool) ->
         sample = [_LINE.fullmatch(line) for line in lines[:SAMPLE_ROWS]]
         named = sum(bool(found and found[2] and looks_like_smiles(found[1])) for found in sample)
         alone = sum(bool(found and not found[2]) for found in sample)
-        wide_header = lines and len(cells := lines[0].split()) > 2 and names.folded(cells[0]) in known_names
-        tabs = max((line.count("\t") for line in lines[:SAMPLE_ROWS]), default=0)
-        tabular = wide_header or tabs > (suffix(path) in SMILES_SUFFIXES)
-        if 2 * (named + alone) >= len(sample) > 0 and not tabular:
+        if 2 * (named + alone) >= len(sample) > 0 and not _is_tabular(path, lines, known_names):
             return _table_of_lines(str(path), numbers, lines, named > alone)
     return open_table(path, known_names)
+
+
+def _is_tabular(path: Path, lines: Sequence[str], known_names: Collection[str]) -> bool:
+    """Whether its header or its tabs show more columns than a SMILES and a name."""
+    words, cells = lines[0].split(), re.split('"?[,;]"?', lines[0])
+    return (
+        (len(words) > 2 and names.folded(words[0]) in known_names)
+        or (len(cells) > 1 and any(names.folded(cell) in names.SMILES for cell in cells))
+        or max(line.count("\t") for line in lines[:SAMPLE_ROWS]) > (suffix(path) in SMILES_SUFFIXES)
+    )
 
 
 def _content(text: str, known_names: Collection[str]) -> tuple[list[int], list[str]]:
@@ -100,13 +113,3 @@ def _table_of_lines(origin: str, numbers: Sequence[int], lines: Sequence[str], n
 
     columns = [pa.chunked_array([column], pa.string()) for column in zip(*map(cells, lines), strict=True)]
     return Table(origin, numbered(2), columns, lambda row: f"line {numbers[row]}", False, " ")
-
-
-def open_sdf(path: Path) -> tuple[Table, list[str]]:
-    """A row for each record, with its title and its properties, and the records' texts."""
-    records = re.split(r"^\$\$\$\$[ \t]*$\n?", read_text(path) + "\n", flags=re.MULTILINE)
-    records = records if records[-1].strip() else records[:-1]
-    rows = [{"title": text.partition("\n")[0], **dict(_PROPERTY.findall(text))} for text in records]
-    table = Table.from_frame(pd.DataFrame(rows), str(path))
-    table.place = lambda row: f"record {row + 1}"
-    return table, records

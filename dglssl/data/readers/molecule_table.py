@@ -16,16 +16,11 @@ from dglssl.data.labels import FEW_CLASSES, Labels, TaskChoice
 from dglssl.data.molecules import collection_of_molecules, parse_molecules
 from dglssl.data.readers import names
 from dglssl.data.readers.arguments import names_among
-from dglssl.data.readers.header import settled_header
-from dglssl.data.readers.molecule_files import (
-    SAMPLE_ROWS,
-    SDF_SUFFIXES,
-    looks_like_smiles,
-    open_sdf,
-    open_smiles,
-)
+from dglssl.data.readers.header import settle_molecule_header
+from dglssl.data.readers.molecule_files import SAMPLE_ROWS, looks_like_smiles, open_smiles
 from dglssl.data.readers.node_table import label_column, labels_in, split_from, split_parts
 from dglssl.data.readers.opening import stem, suffix
+from dglssl.data.readers.sdf import SDF_SUFFIXES, open_sdf
 from dglssl.data.readers.table import Column, Table, is_text
 from dglssl.data.scaffolds import scaffold_split
 from dglssl.errors import argument, listing
@@ -96,19 +91,8 @@ def _opened(
         return Table.from_frame(source, "the table"), []
     if suffix(source) in SDF_SUFFIXES:
         return open_sdf(source)
-    known = frozenset((*names.SMILES, *names.MOLECULE_ID, *asked))
-    table = open_smiles(source, known, more_columns)
-    if table.separator is None:
-        return table, []
-    if header is None:
-        first = table.first_row()
-        if any(map(looks_like_smiles, first)):
-            header = False
-        elif any(cell in known or "smiles" in cell for cell in map(names.folded, first)):
-            header = True
-        elif len(list(filter(None, first))) == 1 or table.separator == " ":
-            header = False  # at worst an unknown heading, which is then reported as an unread molecule
-    return settled_header(table, header, "header", "smiles"), []
+    table = open_smiles(source, frozenset((*names.SMILES, *names.MOLECULE_ID, *asked)), more_columns)
+    return settle_molecule_header(table, header, asked), []
 
 
 def _find_smiles(table: Table) -> int:
@@ -134,11 +118,18 @@ def _find_smiles(table: Table) -> int:
 
 def _find_id(table: Table, taken: set[int]) -> int | None:
     free = [i for i, cells in enumerate(table.columns) if i not in taken and cells.null_count < len(cells)]
-    if not table.headed:
-        return free[0] if free else None
     usual = [index for name in names.MOLECULE_ID for index in free if table.folded_names[index] == name]
     coded = [index for index in free if re.search(r"([_ ](?i:id)|[a-zA-Z]ID)$", table.names[index])]
-    return next(iter([*usual, *coded]), None)
+    for index in [*usual, *coded] if table.headed else free[:1]:
+        if (index in usual and table.folded_names[index] != "title") or _tells_rows_apart(table, index):
+            return index
+    return None
+
+
+def _tells_rows_apart(table: Table, column: int) -> bool:
+    """Unlike a label of 0 and 1, an assay's one `target_id`, or a drawing program's title "NoName"."""
+    filled = list(filter(None, _texts(table, column)))
+    return len(set(filled)) >= min(len(filled), 3)
 
 
 def _texts(table: Table, column: int) -> list[str]:

@@ -15,7 +15,10 @@ ID = ("id", "nodeid", "node", "vertexid", "vertex", "name", "nodename")
 SMILES = ("smiles", "canonicalsmiles", "isomericsmiles", "smile", "mol", "molecule", "structure")
 MOLECULE_ID = (
     "id",
-    *(stem + "id" for stem in ("mol", "molecule", "compound", "cmpd", "c", "moleculechembl", "chembl")),
+    *(
+        stem + "id"
+        for stem in ("mol", "molecule", "compound", "cmpd", "drug", "c", "moleculechembl", "chembl")
+    ),
     "idnumber",
     *(stem + "name" for stem in ("", "mol", "molecule", "compound")),
     *("title", "compound", "identifier", "iupac"),

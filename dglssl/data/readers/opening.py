@@ -26,6 +26,8 @@ def existing(given: object) -> Path:
         raise DglsslError(
             f"{path}: this is a saved model, not a graph; open it with dglssl.restore or --model"
         )
+    if suffix(path) in (".mol2", ".pdb", ".pdbqt", ".xyz", ".cif", ".inchi"):
+        raise DglsslError(f"{path}: {suffix(path)} files are not read; save molecules as SDF or SMILES")
     return path
 
 

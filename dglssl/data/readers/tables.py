@@ -7,6 +7,7 @@ import io
 import re
 import warnings
 from collections.abc import Collection
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -29,19 +30,19 @@ def open_table(path: Path, known_names: Collection[str]) -> Table:
         with parsing(path, "Parquet"):
             return Table.from_frame(pd.read_parquet(io.BytesIO(read_bytes(path))), str(path))
     if form in (".xlsx", ".xlsm"):
-        with parsing(path, "an Excel workbook"):
-            return _open_workbook(path, known_names)
+        return open_workbook(path, known_names)
     return parse_text(read_text(path), str(path), known_names)
 
 
-def _open_workbook(path: Path, known_names: Collection[str]) -> Table:
+def open_workbook(path: Path, known_names: Collection[str], most_rows: int | None = None) -> Table:
     """The sheet is written out as text, so that titles, headers and empty rows are treated as in CSV."""
     from openpyxl import load_workbook
 
-    with warnings.catch_warnings():
+    with parsing(path, "an Excel workbook"), warnings.catch_warnings():
         warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
         book = load_workbook(io.BytesIO(read_bytes(path)), read_only=True, data_only=True)
-        texts = {sheet.title: _as_csv(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
+        visible = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        texts = {sheet.title: _as_csv(sheet, most_rows) for sheet in visible}
     tables = {
         title: parse_text(text, str(path), known_names, unit="row", separator=",")
         for title, text in texts.items()
@@ -55,9 +56,9 @@ def _open_workbook(path: Path, known_names: Collection[str]) -> Table:
     return tables[title]
 
 
-def _as_csv(sheet: Any) -> str:
+def _as_csv(sheet: Any, most_rows: int | None) -> str:
     sheet.reset_dimensions()  # some programs record a wrong size, which would cut the sheet short
-    rows = [[_shown(cell) for cell in row] for row in sheet.iter_rows()]
+    rows = [[_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), most_rows)]
     width = max(map(len, rows), default=0)
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)

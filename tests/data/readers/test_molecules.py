@@ -65,8 +65,18 @@ def test_atoms_and_bonds_are_ogbs(write):
         ("m.csv", TABLE.set_axis(["CMPD_ID", "Structure", "y"], axis=1).to_csv(index=False), NAMES),
         ("m.tsv", TABLE[["pKa", "smiles"]].to_csv(sep="\t", index=False), SMILES),
         ("m.csv", TABLE[["smiles"]].assign(y=[None, None, None, 1]).to_csv(index=False), SMILES),
+        ("m.csv", TABLE[["smiles"]].assign(target_id="T1").to_csv(index=False), SMILES),
+        ("m.csv", TABLE[["smiles"]].assign(y=[0, 1, 0, 1]).to_csv(index=False, header=False), SMILES),
+        ("m.csv", TABLE.rename(columns={"pKa": "CNS"}).to_csv(index=False), NAMES),
+        ("m.csv", TABLE.set_axis(["Drug_ID", "Drug", "Y"], axis=1).to_csv(index=False), NAMES),
+        ("m.csv", TABLE.assign(note="made from wood to burn").to_csv(index=False), NAMES),
+        ("m.csv", TABLE.assign(**{"Target Name": "EGFR", "Source ID": 1}).to_csv(index=False), NAMES),
+        ("m.csv", "#,SMILES,Mass\n" + "".join(f"1,{text},2\n" for text in SMILES), SMILES),
         ("m.parquet", TABLE.to_parquet(), NAMES),
         ("m.sdf", sdf(TABLE.to_numpy()), NAMES),
+        ("m.sdf", sdf(TABLE.to_numpy()).replace("$$$$\n", "$$$$\n\n"), NAMES),
+        ("m.sdf", sdf(TABLE.assign(name="").to_numpy()).strip(), CANONICAL),
+        ("m.sdf", sdf(TABLE.assign(name="NoName").to_numpy()), CANONICAL),
         (
             "m.sdf.gz",
             gzip.compress(sdf(TABLE.assign(name="").to_numpy()).replace("\n", "\r\n").encode()),
@@ -109,6 +119,26 @@ def test_an_invalid_molecule_is_named_and_keeps_its_place(write, capfd, header, 
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize("cell", ['"CCO\n"', "C[C@H](N)O |&1:1|"])
+def test_a_table_is_not_taken_for_a_molecule_a_line(write, cell):
+    data = read_graphs(write("m.csv", "smiles,id\n" + "".join(f"{cell},m{n}\n" for n in range(60))))
+    assert data.ids.tolist() == [f"m{n}" for n in range(60)] and not data.missing.any()
+
+
+def test_joined_molfiles_are_not_read_as_their_first(write):
+    with pytest.raises(DglsslError, match=r"record 1: several molecules.*\$\$\$\$"):
+        read_graphs(write("m.sdf", sdf(TABLE.to_numpy()).replace("$$$$\n", "")))
+
+
+def test_a_format_of_structures_that_is_not_read_is_named(write):
+    with pytest.raises(DglsslError, match=r"\.mol2 files are not read.*SDF"):
+        read_graphs(write("m.mol2", "@<TRIPOS>MOLECULE\nethanol\n3 2\n"))
+
+
+def test_edges_may_carry_smiles_after_their_ends(write):
+    assert read_graph(write("e.csv", "source,target,smiles\nd1,p1,CCO\nd2,p1,CCN\n")).num_edges == 2
+
+
 def test_a_damaged_record_keeps_its_title_and_loses_its_label(write):
     records = sdf(TABLE.to_numpy()).replace(" Na ", " ?? ")
     with pytest.warns(InvalidMoleculeWarning, match="record 2 'benzoate'"):
@@ -127,7 +157,7 @@ def test_a_damaged_record_keeps_its_title_and_loses_its_label(write):
         ("", {}, "the file is empty"),
         ("smiles,y\n", {"smiles": "smiles"}, "no molecules"),
         ("in_smiles,out_smiles\nCCO,CCN\nCCC,CCF\n", {}, "all hold SMILES; name one with smiles="),
-        ("thing,y\nCCO,1\nCCN,0\n", {}, "header=True or header=False"),
+        ("thing,y\nCCO,a\nCCN,b\n", {}, "header=True or header=False"),
     ],
 )
 def test_what_is_wrong_or_ambiguous_is_refused(write, content, options, message):
