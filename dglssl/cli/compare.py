@@ -5,12 +5,14 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 from dglssl import datasets
+from dglssl.api import load
 from dglssl.api.comparing import comparison
+from dglssl.api.shortlist import shortlist
 from dglssl.cli.output import say, show_table, working
 from dglssl.cli.reading import read, show_summary
 from dglssl.cli.request import CompareRequest
 from dglssl.cli.settings import parse_settings
-from dglssl.cli.steps import with_usable_split
+from dglssl.cli.steps import with_none_as_name, with_usable_split
 from dglssl.data import Data, FeatureSchema
 from dglssl.errors import DglsslError
 from dglssl.report.comparison import COLUMNS, Entry
@@ -24,7 +26,8 @@ def run(request: CompareRequest) -> None:
     data = _data(request)
     show_summary(request, data, FeatureSchema.fit(data.without_missing().unlabelled()).describe())
     methods = request.method and [name.strip() for names in request.method for name in names.split(",")]
-    options = parse_settings(request.set or ())
+    infos = [load(name).info for name in methods or shortlist(data)]
+    options = with_none_as_name(parse_settings(request.set or ()), infos)
     found = comparison(
         data, methods, request.seeds, request.protocol, request.report, not request.fresh, options, _announce
     )

@@ -9,7 +9,7 @@ from dglssl.cli import steps
 from dglssl.cli.output import say, working
 from dglssl.cli.request import LinkRequest
 from dglssl.cli.scores import show_scores
-from dglssl.data import Data, split_edges
+from dglssl.data import Data, FeatureSchema, split_edges
 from dglssl.data.readers.node_types import ids_within_sides
 from dglssl.data.sides import side_names
 from dglssl.errors import DglsslError, counted
@@ -45,7 +45,7 @@ def run(request: LinkRequest) -> None:
 def _default(data: Data) -> tuple[str, dict[str, Any]]:
     """Features made from the edges are too coarse to pick a node's next links, unlike a vector of its own."""
     if data.kind == "graph":
-        featureless = data.features is None or data.features.shape[1] == 0
+        featureless = data.features is None or FeatureSchema.fit(data).source is None
         return ("sgl", LIGHT_GCN) if featureless else ("gae", SHALLOW_GAE)
     return "sgl" if data.kind == "bipartite" else shortlist(data)[0], {}
 

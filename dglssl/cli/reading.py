@@ -27,21 +27,23 @@ _OF_MOLECULES = ("label", "task", "smiles", "id", "split", "header", "decimal")
 
 def read(request: Source, saved: Model | None) -> Data:
     path, arguments = request.edges.expanduser(), request.reading
-    of_edges = [name for name in arguments if name not in _OF_MOLECULES]
     if is_tu_set(path):
         if arguments:
             option = _as_option(next(iter(arguments)))
             raise DglsslError(f"{path}: a TU set has its own nodes and labels, and takes no {option}")
         with working(f"reading {path}"):
             return read_graphs(path)
-    if request.smiles is not None or holds_molecules(path, not arguments.keys().isdisjoint(MEAN_EDGES)):
-        if of_edges:
+    remembered = _remembered(request, saved) if saved else {}
+    as_edges = any(name in arguments or name in remembered for name in MEAN_EDGES)
+    as_molecules = any(name in arguments for name in ("label", "id", "split"))  # no edge table has these
+    if request.smiles is not None or holds_molecules(path, as_edges, as_molecules):
+        if of_edges := [name for name in arguments if name not in _OF_MOLECULES]:
             option = _as_option(of_edges[0], False if arguments[of_edges[0]] is False else None)
             raise DglsslError(f"{path}: a file of molecules takes no {option}")
         with working(f"reading {path}"), arguments_spelled(_as_option), warnings.catch_warnings():
             warnings.simplefilter("ignore", InvalidMoleculeWarning)  # the summary names them
             return _read_for(saved, read_graphs, path, arguments)
-    if saved and (remembered := _remembered(request, saved)):
+    if remembered:
         options = " ".join(_as_option(name, value) for name, value in remembered.items())
         say(f"Reading as the model's own files were read: {options}")
         arguments |= remembered
@@ -81,8 +83,9 @@ def show_summary(request: Source, data: Data, features: list[str]) -> None:
     say(f"Read {', '.join(sizes)}{kind}", "bold")
     for line in (*data.notes, *features, *([_describe_labels(data.labels)] if data.labels else [])):
         say(f"  {line}")
-    takes_task = data.kind != "collection" or data.has_molecules
-    if data.labels and takes_task and not request.task and (other := _other_task(data.labels)):
+    takes_task = (data.kind != "collection" or data.has_molecules) and not request.task
+    two_classes = data.labels and data.labels.task.kind == "classes" and len(data.labels.task.outputs) == 2
+    if data.labels and takes_task and not two_classes and (other := _other_task(data.labels)):
         meant = "quantities" if other == "numbers" else "codes of classes"
         say(f"  if the label's values are {meant}, give --task {other}")
 

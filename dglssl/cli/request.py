@@ -163,7 +163,7 @@ class CompareRequest(Source):
     @property
     def names_a_dataset(self) -> bool:
         path = self.edges.expanduser()
-        return not (path.exists() or path.suffix or len(path.parts) > 1)
+        return str(path.parent).lower() in (".", "tu") and not (path.exists() or path.suffix)
 
     @property
     def _inputs(self) -> dict[str, Path | None]:

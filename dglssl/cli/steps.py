@@ -1,7 +1,7 @@
 """The steps that the commands share: getting the data and a model, training, and writing."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from dglssl.data.scaffolds import SCAFFOLD
 from dglssl.errors import DglsslError, counted, listing
 from dglssl.model import Model
 from dglssl.model.storage import RUNTIME_OPTIONS
-from dglssl.registry import Scheme
+from dglssl.registry import MethodInfo, Scheme
 from dglssl.report.figure import plot
 from dglssl.report.tables import write_table
 from dglssl.training.ranks import go_on_alone, is_first_rank
@@ -122,6 +122,23 @@ def write(
         say(f"Drew {request.plot}")
 
 
+def with_none_as_name(settings: dict[str, Any], methods: Sequence[MethodInfo]) -> dict[str, Any]:
+    """In an option such as `activation`, "none" is one of the names, and not the lack of a value."""
+    return settings | {
+        name: "none"
+        for name, value in settings.items()
+        if value is None and any(_takes_the_name_none(info, name) for info in methods)
+    }
+
+
+def _takes_the_name_none(info: MethodInfo, option: str) -> bool:
+    try:
+        info.check({option: "none"})
+    except DglsslError:
+        return False
+    return info.options[option] is not None  # `device` takes any text
+
+
 def _dismiss_other_ranks() -> None:
     """Under torchrun the ranks share only the training. The first does the rest, controls included."""
     first = is_first_rank()
@@ -132,16 +149,7 @@ def _dismiss_other_ranks() -> None:
 
 def _fresh(request: Request, method: str, usual: dict[str, Any]) -> Model:
     preset = load(method, request.preset) if request.preset else load(method, **usual)
-    settings = {
-        name: "none" if value is None and _is_named_choice(preset, name) else value
-        for name, value in request.settings.items()
-    }
-    return Model(preset.info, preset.options | settings)
-
-
-def _is_named_choice(model: Model, option: str) -> bool:
-    """In an option such as `activation`, "none" is one of the names."""
-    return isinstance(model.info.options.get(option), str)
+    return Model(preset.info, preset.options | with_none_as_name(request.settings, [preset.info]))
 
 
 def _saved(request: Request) -> Model:

@@ -41,6 +41,11 @@ def test_labels_change_nothing_and_a_saved_model_repeats(run):
         assert pd.read_csv(file).equals(pd.read_csv("plain.csv"))
 
 
+def test_a_label_of_0_and_1_is_not_offered_as_a_quantity(run, nodes):
+    nodes.assign(odd=nodes.id.isin(MISPLACED) * 1).to_csv("nodes.csv", index=False)
+    assert "--task" not in run(f"{COMMAND} --label odd QUICK --set rounds=2 -o out.csv").out
+
+
 def test_edges_alone_will_do(run):
     assert "Wrote 60 scores" in run("anomalies edges.csv QUICK --set rounds=2 -o out.parquet").out
 

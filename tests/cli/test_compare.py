@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
 import dglssl
 from dglssl.api.journal import Journal
 from dglssl.cli import main
+from dglssl.cli.request import CompareRequest
 from tests import graphs
 
 SMALL = ["--seeds", "1", "--set", "epochs=2", "--set", "hidden=8"]
@@ -116,6 +119,19 @@ def test_embed_chooses_without_the_labels_and_saves_a_classifier_of_them(capsys)
     out = capsys.readouterr().out
     assert "Chose dgi" in out and "validation" not in out
     assert dglssl.restore("m.safetensors").task.name == "colour"
+
+
+def test_none_is_a_name_or_no_value_as_the_option_has_it(capsys):
+    options = ["--method", "grace", *SMALL, "--set", "activation=none", "--set", "fanout=none"]
+    assert main(["compare", *FILES, *options]) == 0
+    assert "grace is done" in capsys.readouterr().out
+    assert main(["embed", *FILES, *options[:2], *options[4:], "--save", "m.safetensors", "-o", "z.csv"]) == 0
+    config = dglssl.restore("m.safetensors").config
+    assert (config.activation, config.fanout) == ("none", None)
+
+
+def test_any_tu_set_can_be_named():
+    assert CompareRequest(edges=Path("tu/COLLAB")).names_a_dataset
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,11 @@ def test_it_scores_and_then_lists_new_links(run, options, method):
     assert ((table.source < "n30") == (table.target < "n30")).mean() > 0.9
 
 
+def test_a_table_of_names_is_no_features(run, nodes):
+    nodes[["id"]].assign(name="Dr " + nodes.id).to_csv("nodes.csv", index=False)
+    assert "Trained sgl" in run("links edges.csv --nodes nodes.csv QUICK -o links.csv").out
+
+
 def test_it_says_when_common_neighbours_do_better(run):
     nx.to_pandas_edgelist(nx.caveman_graph(10, 8)).to_csv("caves.csv", index=False)
     assert (

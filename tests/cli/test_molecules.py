@@ -47,6 +47,18 @@ def test_several_labels_keep_their_gap_in_every_format(run, output):
     assert table.index[table.isna().any(axis=1)].tolist() == ["m3"] and table.loc["m3"].isna().all()
 
 
+def test_a_label_shows_that_a_table_with_a_source_and_a_target_holds_molecules(run):
+    assay = pd.read_csv("assay.csv").assign(source="bought", target="EGFR")
+    assay[["source", "target", "smiles", "acid"]].to_csv("export.csv", index=False)
+    assert "Read 60 molecules" in run("embed export.csv --label acid QUICK -o z.csv").out
+
+
+def test_a_saved_model_still_reads_molecules_as_the_ends_of_edges(run):
+    Path("made.csv").write_text("smiles,product\nCCO,CC=O\nCC=O,CC(=O)O\nCCN,CC=O\n")
+    run("embed made.csv --source smiles --target product QUICK --save m.safetensors -o z.csv")
+    assert "Read 4 nodes" in run("embed made.csv --model m.safetensors -o z.csv").out
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -151,6 +151,7 @@ class TestSavedModel:
     def test_refusals(self, run, refused, nodes):
         assert "did you mean 'topic'" in refused(f"{SAVED} --label topics")
         assert "'epochs'" in refused(f"{SAVED} --set epochs=5")
+        assert "a label is never a feature" in refused(f"{SAVED} --label size")
         nodes.drop(columns="size").to_csv("nodes.csv", index=False)
         assert "no column 'size'" in refused(SAVED)
         run("embed edges.csv -o z.csv --save m.safetensors QUICK")

@@ -57,7 +57,7 @@ class Nodes:
         if not matches:
             raise DglsslError(
                 f"{self.data.name} has no column {header!r}, which the model was fitted on; "
-                f"it has {listing(self.features.columns)}"
+                f"it has {listing(self.features.columns)} (a label is never a feature)"
             )
         return self.features.iloc[:, matches[0]]
 
