@@ -1,10 +1,9 @@
 """Ten-fold cross-validation of a support vector machine, as collections of graphs are scored."""
 
-import warnings
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 
 from dglssl.data import Data, Matrix
 from dglssl.errors import DglsslError
@@ -25,6 +24,8 @@ MEETINGS = [  # a round robin, so that all searches advance together
 DECISIVE_ROWS = 1_000  # a search that has scored this many rows goes on with its two best costs
 SEARCH_TOLERANCE = 100  # times the solver's own; ranking the costs takes less precision than the last fit
 
+Predictor = Callable[[float], np.ndarray]  # from a cost to the held rows' classes, by a fit on all the others
+
 
 def score_svm(z: Matrix, data: Data, linear: bool = False) -> Score:
     """Accuracy over ten fixed stratified folds, each with its own C from an inner five-fold search."""
@@ -33,7 +34,7 @@ def score_svm(z: Matrix, data: Data, linear: bool = False) -> Score:
     if len(rows) < FOLDS:
         raise DglsslError(f"ten folds need at least 10 labelled rows, and {data.name} has {len(rows)}")
     classes = labels.values[rows]
-    folds, machine = stratified_folds(classes), Machine(z[rows], linear)
+    folds, machine = stratified_folds(classes), (LinearMachine if linear else KernelMachine)(z[rows])
     inner = inner_accuracies(machine, classes, folds)
     accuracies = []
     for fold, cost in enumerate(COSTS[inner.argmax(axis=1)]):
@@ -56,52 +57,77 @@ def stratified_folds(classes: np.ndarray) -> np.ndarray:
     return folds
 
 
-class Machine:
-    """scikit-learn's SVMs on one set of rows, with the work that all fits share done once."""
+class KernelMachine:
+    """scikit-learn's RBF SVM on one set of rows, with the kernel that all fits share made once."""
 
-    def __init__(self, z: Matrix, linear: bool) -> None:
+    def __init__(self, z: Matrix) -> None:
         from sklearn.metrics.pairwise import rbf_kernel
 
-        self.linear, self.x = linear, for_sklearn(z.astype(np.float64))
-        self.precomputed = not linear and z.shape[0] <= KERNEL_ROWS
+        self.x, self.precomputed = for_sklearn(z.astype(np.float64)), z.shape[0] <= KERNEL_ROWS
         variance = column_variances(self.x).mean() + np.var(self.x.mean(axis=0))
         self.gamma = 1 / (z.shape[1] * variance) if variance > 0 else 1.0  # scikit-learn's "scale"
         if self.precomputed:
             self.x = rbf_kernel(self.x, gamma=self.gamma)
-        elif linear and min(z.shape) <= LARGEST_EIGENPROBLEM:
-            # A rotation changes no prediction, and the solver takes far fewer steps on these axes.
-            axes = principal_axes(self.x, np.zeros(z.shape[1]))[0]
-            self.x = self.x @ axes if axes.size else self.x
 
-    def predictor(self, classes: np.ndarray, held: np.ndarray, slack: float) -> Callable[[float], np.ndarray]:
-        """From a cost to the classes of the `held` rows, as predicted by a fit on all the others."""
+    def predictor(self, classes: np.ndarray, held: np.ndarray, slack: float) -> Predictor:
         from sklearn import config_context
-        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.svm import SVC
 
-        known = classes[~held]
+        known, kernel = classes[~held], "precomputed" if self.precomputed else "rbf"
         x = self.x.compress(~held, axis=1) if self.precomputed else self.x
         train, test = x[np.flatnonzero(~held)], x[np.flatnonzero(held)]
 
         def predict(cost: float) -> np.ndarray:
             if (known == known[0]).all():
                 return np.full(held.sum(), known[0])
-            with config_context(assume_finite=True), warnings.catch_warnings():
-                # A cost at which the solver runs out of steps competes as it is.
-                warnings.simplefilter("ignore", ConvergenceWarning)
-                return self._model(cost, slack).fit(train, known).predict(test)
+            with config_context(assume_finite=True):
+                model = SVC(C=cost, kernel=kernel, gamma=self.gamma, tol=1e-3 * slack, random_state=0)
+                return model.fit(train, known).predict(test)
 
         return predict
 
-    def _model(self, cost: float, slack: float) -> Any:
-        from sklearn.svm import SVC, LinearSVC
 
-        if self.linear:
-            return LinearSVC(C=cost, dual=False, tol=1e-4 * slack**0.5, random_state=0)
-        kernel = "precomputed" if self.precomputed else "rbf"
-        return SVC(C=cost, kernel=kernel, gamma=self.gamma, tol=1e-3 * slack, random_state=0)
+class LinearMachine:
+    """The problem of scikit-learn's LinearSVC, whose solver takes minutes on rows as long as sums of nodes."""
+
+    def __init__(self, z: Matrix) -> None:
+        ones = np.ones((z.shape[0], 1))
+        self.x = csr_array(hstack([z, ones])) if isinstance(z, csr_array) else np.hstack([z, ones])
+        if min(z.shape) <= LARGEST_EIGENPROBLEM:
+            # A rotation changes no prediction, and on these axes the weights barely interact.
+            self.x = self.x @ principal_axes(self.x, np.zeros(self.x.shape[1]))[0]
+
+    def predictor(self, classes: np.ndarray, held: np.ndarray, slack: float) -> Predictor:
+        from scipy.optimize import minimize
+
+        train, test = self.x[np.flatnonzero(~held)], self.x[np.flatnonzero(held)]
+        names = np.unique(classes[~held])
+        signs, squares = np.where(classes[~held, None] == names, 1.0, -1.0), (train * train).sum(axis=0)
+
+        def predict(cost: float) -> np.ndarray:
+            steps = 1 / np.sqrt(1 + 2 * cost * squares)[:, None]  # a diagonal preconditioner
+
+            def objective(flat: np.ndarray) -> tuple[float, np.ndarray]:
+                weights = flat.reshape(len(steps), -1) * steps
+                lacking = np.maximum(1 - signs * (train @ weights), 0)
+                gradient = weights - 2 * cost * (train.T @ (signs * lacking))
+                return np.square(weights).sum() / 2 + cost * np.square(lacking).sum(), (
+                    gradient * steps
+                ).ravel()
+
+            # A cost at which the solver runs out of steps competes as it is.
+            options = {"maxiter": round(1000 / slack**0.5), "ftol": 1e-8 * slack}
+            found = minimize(
+                objective, np.zeros(len(steps) * len(names)), jac=True, method="L-BFGS-B", options=options
+            )
+            return names[(test @ (found.x.reshape(len(steps), -1) * steps)).argmax(axis=1)]
+
+        return predict
 
 
-def inner_accuracies(machine: Machine, classes: np.ndarray, folds: np.ndarray) -> np.ndarray:
+def inner_accuracies(
+    machine: KernelMachine | LinearMachine, classes: np.ndarray, folds: np.ndarray
+) -> np.ndarray:
     """Folds x costs, zero for a cost that was given up. No label of a fold enters its own row."""
     groups, count = GROUP_OF_FOLD[folds], GROUP_OF_FOLD.max() + 1
     hits, seen = np.zeros((count, len(COSTS))), np.zeros((count, 1))

@@ -15,7 +15,7 @@ def test_the_shared_work_changes_no_prediction(problem, monkeypatch, linear, ker
     z, data = problem(rows=90, width=width)
     z, classes, held = z + 1, data.labels.values, np.arange(90) % 3 == 0
     plain = LinearSVC(C=10, dual=False) if linear else SVC(C=10, gamma=1 / (width * z.var()))
-    predicted = svm.Machine(form(z), linear).predictor(classes, held, 1)(10)
+    predicted = (svm.LinearMachine if linear else svm.KernelMachine)(form(z)).predictor(classes, held, 1)(10)
     assert np.array_equal(predicted, plain.fit(z[~held], classes[~held]).predict(z[held]))
 
 
@@ -28,7 +28,7 @@ def test_folds_are_stratified():
 
 def test_the_search_scores_each_other_group_with_a_model_that_saw_neither(problem):
     z, data = problem(rows=90)
-    classes, machine = data.labels.values, svm.Machine(z, linear=False)
+    classes, machine = data.labels.values, svm.KernelMachine(z)
     folds = svm.stratified_folds(classes)
     groups, right = svm.GROUP_OF_FOLD[folds], []
     for other in range(1, 6):
@@ -42,7 +42,7 @@ def test_the_search_scores_each_other_group_with_a_model_that_saw_neither(proble
 def test_a_folds_labels_never_steer_its_own_search(problem, monkeypatch, decisive_rows):
     monkeypatch.setattr(svm, "DECISIVE_ROWS", decisive_rows)
     z, data = problem(rows=90)
-    classes, machine = data.labels.values, svm.Machine(z, linear=False)
+    classes, machine = data.labels.values, svm.KernelMachine(z)
     folds = svm.stratified_folds(classes)
     before = svm.inner_accuracies(machine, classes, folds)
     after = svm.inner_accuracies(machine, np.where(folds == 3, (classes + 1) % 3, classes), folds)
