@@ -75,7 +75,7 @@ def test_anomalies_stand_beside_degree_and_features(graphs, fits):
     expected = [score_anomalies(own, data), controls["degree"], controls["features alone"]]
     found = [float(record[name]) / 100 for name in ("mean", "degree", "raw_features")]
     assert found == pytest.approx([score.mean for score in expected], abs=1e-4)
-    assert "| Degree |" in tables.method_section([record])
+    assert f"(degree: {record['degree']})" in tables.section("scores")
 
 
 def test_a_detector_is_tuned_without_its_benchmark(graphs):
@@ -169,8 +169,8 @@ def test_shortfall(mean, published, untrained, better, fault):
 
 def test_the_table_shows_a_miss_and_a_control_with_fewer_seeds():
     (record,) = results([replace(LINKS, published=100.0, source="a paper", control_seeds=1, miss="Tiny.")])
-    page = tables.filled("Intro\n<!-- table: methods -->\nstale\n<!-- end -->\n")
-    assert f"| {record['mean']} ± {record['std']} | 100.0 |" in page and "(seeds: 1)" in page
+    page = tables.filled("Intro\n<!-- table: scores -->\nstale\n<!-- end -->\n")
+    assert f"| {record['mean']} ± {record['std']} | 100.0 (a paper) |" in page and "(seeds: 1)" in page
     assert "short of the published figure" in page and "Tiny." in page and "stale" not in page
 
 
