@@ -6,7 +6,7 @@ import torch
 
 import dglssl
 from dglssl import DglsslError
-from dglssl.api import choosing
+from dglssl.api import search
 from dglssl.api.candidates import Candidate
 from dglssl.data import Data, Edges, split_of
 from dglssl.data.labels import make_labels
@@ -60,7 +60,7 @@ def test_where_features_are_noise_it_keeps_up_with_label_propagation(tmp_path):
 
 
 def test_weak_candidates_get_no_full_run_and_a_long_budget_varies_the_best(monkeypatch):
-    monkeypatch.setattr(choosing, "FINALISTS", 1)
+    monkeypatch.setattr(search, "FINALISTS", 1)
     short, long = (dglssl.auto(DATA, minutes, ["dgi", "gae", "grace"]).reason for minutes in (1, 5))
     assert (
         ("  gae:" in short) != ("  grace:" in short) and "gae (epochs=" in short and "grace (epochs=" in short
