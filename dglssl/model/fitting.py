@@ -73,7 +73,7 @@ def finetune(pretrained: Fitted, data: Data, settings: Mapping[str, Any]) -> Fit
 
 def with_probe(state: Fitted, data: Data, all_labels: bool = False) -> Fitted:
     (labels, split), z = supervision(state.info, data, "to predict"), state.embed(data)
-    probe, rows = Probe.fit(z, labels, split), np.concatenate([split.train, split.valid])
+    probe, rows = Probe.fit(z, labels, split), _shaping_rows(split)
     if all_labels:
         rows = np.flatnonzero(labels.known)
         probe = probe.refit(z, labels, rows)
@@ -90,9 +90,11 @@ def with_smoothing(state: Fitted, data: Data, like: Smoothing | None) -> Fitted:
     labels, split = supervision(state.info, data, "to smooth its predictions")
     if labels.task != state.classifier.task:
         raise DglsslError(f"smooth needs the labels that the model was taught, not those of {data.name}")
-    rows = np.flatnonzero(labels.known) if like else np.concatenate([split.train, split.valid])
-    smoothing = like and like.knowing(data, labels, rows)
-    if not like and len(split.valid) and data.num_edges:
+    rows, smoothing = _shaping_rows(split), None
+    if like:
+        rows = np.flatnonzero(labels.known)
+        smoothing = like.knowing(data, labels, rows)
+    elif len(split.valid) and data.num_edges:
         smoothing = Smoothing.fit(state.with_smoothing(None).outputs(data), data, labels, split)
     taught = state.classifier.taught.union(row_names(data, rows))
     return replace(state, classifier=replace(state.classifier, taught=taught, smoothing=smoothing))
@@ -119,6 +121,10 @@ def _trainer(state: Fitted, whole: Batch) -> Trainer:
 
 def _taught(state: Fitted, scheme: Scheme, data: Data, targets: Targets, history: list[Epoch]) -> Fitted:
     """The state once the data's labels have trained the method's own head."""
-    split = split_of(data)
-    state = state.with_classifier(targets, data, np.concatenate([split.train, split.valid]))
+    state = state.with_classifier(targets, data, _shaping_rows(split_of(data)))
     return replace(state, scheme=scheme, history=[*state.history, *history])
+
+
+def _shaping_rows(split: Split) -> np.ndarray:
+    """Validation labels choose settings and epochs, so they too are unfit to score on."""
+    return np.concatenate([split.train, split.valid])

@@ -35,15 +35,11 @@ class Smoothing:
     def fit(cls, outputs: np.ndarray, data: Data, labels: Labels, split: Split) -> Smoothing | None:
         """The settings that suit the validation rows, or None if they do not clearly help."""
         best, least = None, (unsmoothed := calibrated_errors(outputs, labels, split.valid)[0])
-        rows, targets = id_texts(data.ids[split.train]), targets_of(labels, split.train)
-        step = len(data.edges) // LINKS_KEPT + 1
-        links = [
-            list(id_texts(data.node_ids[ends[::step]])) for ends in (data.edges.source, data.edges.target)
-        ]
+        known = _known(data, labels, split.train)
         for onward in ONWARD_SHARES:
             for trust in TRUSTS:
-                trial = cls(labels.task.kind, onward, trust, 1.0, rows, targets, links)
-                smoothed = trial._averaged(outputs, data, split.train, targets)
+                trial = cls(labels.task.kind, onward, trust, 1.0, **known)
+                smoothed = trial._averaged(outputs, data, split.train, trial.targets)
                 errors, sharpness = calibrated_errors(smoothed, labels, split.valid)
                 if errors.mean() < least.mean():
                     best, least = replace(trial, sharpness=sharpness), errors
@@ -65,7 +61,8 @@ class Smoothing:
         return self.rows.get_indexer(id_texts(data.ids)) if self._recognises(data) else np.full(len(data), -1)
 
     def knowing(self, data: Data, labels: Labels, rows: np.ndarray) -> Smoothing:
-        return replace(self, rows=id_texts(data.ids[rows]), targets=targets_of(labels, rows))
+        """The same settings, for these labels on this graph."""
+        return replace(self, **_known(data, labels, rows))
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         settings = {name: getattr(self, name) for name in ("kind", "onward", "trust", "sharpness", "links")}
@@ -89,3 +86,10 @@ class Smoothing:
         values, weights = outputs.copy(), np.full((len(outputs), 1), self.trust, np.float32)
         values[known], weights[known] = np.where(np.isnan(targets), outputs[known], targets), 1
         return spread(data, values, weights, self.onward)
+
+
+def _known(data: Data, labels: Labels, rows: np.ndarray) -> dict[str, Any]:
+    """What a smoothing remembers of a graph."""
+    step = len(data.edges) // LINKS_KEPT + 1
+    links = [list(id_texts(data.node_ids[ends[::step]])) for ends in (data.edges.source, data.edges.target)]
+    return {"rows": id_texts(data.ids[rows]), "targets": targets_of(labels, rows), "links": links}

@@ -74,3 +74,9 @@ def test_there_is_none_without_edges():
         150, Edges(*np.zeros((2, 0), int)), features=graphs.graph(150).features, labels=DATA.labels
     )
     assert dglssl.load("raw-features").fit(data).smooth(data).smoothing is None
+
+
+def test_settings_taken_to_another_graph_spread_its_labels_there_and_nowhere_else(model):
+    other = graphs.with_edges(DATA, graphs.graph(150, seed=1).edges)
+    smoothing = dglssl.load("raw-features").fit(other).smooth(other, like=model.smoothing).smoothing
+    assert (smoothing.places_of(other) >= 0).all() and (smoothing.places_of(DATA) < 0).all()
