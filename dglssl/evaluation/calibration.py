@@ -38,8 +38,7 @@ def calibrated_errors(outputs: np.ndarray, labels: Labels, rows: np.ndarray) -> 
     """
     kind, outputs, targets = labels.task.kind, outputs[rows], targets_of(labels, rows)
     if kind == "numbers":
-        known = np.ma.masked_invalid(targets)
-        return ((outputs - known) ** 2 / (known.var(axis=0) + 1e-30)).mean(axis=1).filled(0), 1.0
+        return _relative_errors(outputs, targets), 1.0
     sharpness = best_sharpness(kind, np.zeros(outputs.shape[1]), _logits(kind, outputs), targets)
     return np.nanmean((sharpened(kind, outputs, sharpness) - targets) ** 2, axis=1), sharpness
 
@@ -50,6 +49,15 @@ def clearly_less(errors: np.ndarray, others: np.ndarray) -> bool:
     if count < FEWEST_ROWS:
         return False
     return bool(gains.mean() > stdtrit(count - 1, CONFIDENCE) * gains.std(ddof=1) / np.sqrt(count))
+
+
+def _relative_errors(outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
+    """A number that does not vary has no scale to be measured by, so it counts only if none does."""
+    known = np.ma.masked_invalid(targets)
+    errors, varies = (outputs - known) ** 2, (known.max(axis=0) > known.min(axis=0)).filled(False)
+    if varies.any():
+        errors = errors[:, varies] / known[:, varies].var(axis=0)
+    return errors.mean(axis=1).filled(0)
 
 
 def _logits(kind: str, chances: np.ndarray) -> np.ndarray:
