@@ -1,6 +1,7 @@
 """Top-K recommendation: rank every item that a user does not have yet."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import torch
@@ -8,6 +9,7 @@ from scipy.sparse import csr_array
 
 from dglssl.data import Data, Edges, HeldOut
 from dglssl.data.non_edges import node_kinds
+from dglssl.data.sides import user_mask
 from dglssl.evaluation.embeddings import blocks, dense
 from dglssl.evaluation.links import (
     DotProduct,
@@ -25,19 +27,18 @@ SCORER_CELLS = 64  # allows for what a scorer gathers for each pair
 def score_ranking(scorer: Scorer, held_out: HeldOut, k: int = 10) -> Score:
     """Recall and NDCG at `k`, averaged over the users with a test link.
 
-    A link leads from its user to its item. All nodes of the item's type compete, except those that the
-    user is linked to in training or validation.
+    A link leads from its user to its item, and a bipartite graph's users are those of `Model.recommend`.
+    All nodes of the item's type compete, except those that the user is linked to in training or validation.
     """
     check_list_length(k)
-    train = held_out.train
-    recall, ndcg = np.hstack(
-        list(_user_metrics(scorer, train, held_out.test, [train.edges, held_out.valid], k))
-    )
-    validation = None
-    if len(held_out.valid):
-        validation = float(
-            np.hstack(list(_user_metrics(scorer, train, held_out.valid, [train.edges], k)))[0].mean()
-        )
+    data = held_out.train
+    train, valid, test = (_from_users(data, edges) for edges in (data.edges, held_out.valid, held_out.test))
+
+    def metrics(links: Edges, known: list[Edges]) -> np.ndarray:
+        return np.hstack(list(_user_metrics(scorer, data, links, known, k)))
+
+    recall, ndcg = metrics(test, [train, valid])
+    validation = float(metrics(valid, [train])[0].mean()) if len(valid) else None
     return Score(
         f"recall@{k}",
         float(recall.mean()),
@@ -49,6 +50,14 @@ def score_ranking(scorer: Scorer, held_out: HeldOut, k: int = 10) -> Score:
         {f"NDCG@{k}": float(ndcg.mean())},
         "test users",
     )
+
+
+def _from_users(data: Data, edges: Edges) -> Edges:
+    if data.kind != "bipartite":
+        return edges
+    ends = np.stack([edges.source, edges.target])
+    users, items = np.where(user_mask(data)[edges.source], ends, ends[::-1])
+    return replace(edges, source=users, target=items)
 
 
 def _user_metrics(

@@ -10,6 +10,7 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from dglssl import DglsslError
 from dglssl.data import Data, Edges, split_edges
 from dglssl.evaluation import embeddings, evaluate, score_links, score_ranking
+from tests import graphs
 
 Z = np.random.default_rng(0).normal(size=(60, 4)).astype(np.float32)
 
@@ -96,3 +97,12 @@ def test_mistakes_are_named():
     ]:
         with pytest.raises(DglsslError, match=message):
             call()
+
+
+def test_ranking_takes_the_same_users_as_recommend_wherever_they_stand():
+    data = graphs.bipartite()  # the same links, with the names of the sides exchanged
+    data = replace(data, node_types=data.node_types.rename_categories(["item", "user"]))
+    _, held = split_edges(data)
+    asked = set()
+    score_ranking(lambda pairs, types: asked.update(pairs[0]) or dot(pairs), held)
+    assert set(data.node_types[list(asked)]) == {"user"}
