@@ -40,28 +40,35 @@ def pair_scores(state: Fitted, data: Data, pairs: Any) -> np.ndarray:
     users = user_mask(data) if data.kind == "bipartite" else None
     sides = (None, None) if users is None else (users, ~users)
     ends = np.stack([_nodes(data, ids, side) for ids, side in zip((first, second), sides, strict=True)])
-    return checked_scores(state.link_scorer(data), ends, _type_codes(data, types))
+    return checked_scores(state.link_scorer(data), ends, _type_codes(data, types, len(first)))
 
 
 def _columns(data: Data, pairs: Any) -> list[pd.Index]:
-    """The two ends, and then the edge types if the graph has any."""
-    width = 2 + (data.edges.types is not None)
-    if isinstance(pairs, pd.DataFrame):
-        names = [str(name).casefold() for name in pairs.columns]
-        sides = [] if data.kind != "bipartite" else [tuple(map(str.casefold, side_names(data)))]
-        for ends in [*sides, ("source", "target"), ("user", "item")]:
-            if set(ends) <= set(names):
-                names = [*ends, *(name for name in names if name not in ends)]
-                pairs = pairs.rename(columns=lambda name: str(name).casefold())[names]
-                break
-        if pairs.shape[1] >= width:
-            return [pd.Index(pairs.iloc[:, column]) for column in range(width)]
+    """The two ends, and then the edge types, which a graph with one type can do without."""
+    types = data.edges.types
+    most = 2 if types is None else 3
+    least = 2 if types is None or len(types.categories) == 1 else 3
     with suppress(TypeError, ValueError):
-        cells = np.asarray(pairs) if hasattr(pairs, "shape") else np.array(list(pairs), object)
-        if cells.shape == (0,) or cells.shape[1:] == (width,):
-            return [pd.Index(column) for column in cells.reshape(-1, width).T]
-    row = "source id, target id" + ", edge type" * (width > 2)
+        if isinstance(pairs, pd.DataFrame):
+            table = _ends_first(data, pairs).iloc[:, :least]
+        else:
+            table = pd.DataFrame(np.asarray(pairs) if hasattr(pairs, "shape") else list(pairs), dtype=object)
+        if len(table) == 0:
+            return [pd.Index([])] * least
+        if least <= table.shape[1] <= most:
+            return [pd.Index(column) for _, column in table.items()]
+    row = "source id, target id" + ", edge type" * (least > 2)
     raise DglsslError(f"pairs must be a table, an array or a list with a row ({row}) for each pair")
+
+
+def _ends_first(data: Data, table: pd.DataFrame) -> pd.DataFrame:
+    """If its columns are named after the two ends. Otherwise they stay in their order."""
+    table = table.rename(columns=lambda name: str(name).casefold())
+    sides = [[name.casefold() for name in side_names(data)]] if data.kind == "bipartite" else []
+    for ends in [*sides, ["source", "target"], ["user", "item"]]:
+        if set(ends) <= set(table.columns):
+            return table[[*ends, *(name for name in table.columns if name not in ends)]]
+    return table
 
 
 def _nodes(data: Data, ids: pd.Index, side: np.ndarray | None) -> np.ndarray:
@@ -86,9 +93,11 @@ def _places(known: pd.Index, wanted: pd.Index) -> np.ndarray:
     return known.get_indexer(wanted)
 
 
-def _type_codes(data: Data, columns: list[pd.Index]) -> np.ndarray | None:
+def _type_codes(data: Data, columns: list[pd.Index], count: int) -> np.ndarray | None:
     if data.edges.types is None:
         return None
+    if not columns:
+        return np.zeros(count, np.int64)
     known = data.edges.types.categories.astype(str)
     codes = known.get_indexer(columns[0].astype(str))
     if (codes < 0).any():

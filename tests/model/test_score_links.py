@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -134,3 +135,18 @@ def test_the_users_are_found_by_name_wherever_they_stand(plays):
 def test_recommend_needs_two_sides(model, data):
     with pytest.raises(DglsslError, match="bipartite=True"):
         model.recommend(data)
+
+
+def test_ids_may_be_tuples():
+    data = dglssl.as_data(nx.grid_2d_graph(4, 4))
+    model = small("gae", epochs=0).fit(data)
+    z = model.embed(data)
+    np.testing.assert_allclose(model.score_links(data, [((0, 0), (1, 1))]), [z[0] @ z[5]], rtol=1e-5)
+
+
+def test_the_only_edge_type_need_not_be_named(plays):
+    data = dglssl.read_graph(plays.assign(kind="plays"), edge_type="kind")
+    model = small("gae", epochs=0).fit(data)
+    table = model.score_links(data, k=1)
+    np.testing.assert_allclose(model.score_links(data, table), table.score, atol=1e-5)
+    assert model.score_links(data, [(1, 2)]) == model.score_links(data, [(1, 2, "plays")])
