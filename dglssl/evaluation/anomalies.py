@@ -56,6 +56,10 @@ def anomalous_class(data: Data) -> int:
 def anomaly_controls(data: Any) -> dict[str, Score]:
     """What the edges alone achieve, and the features alone if there are any."""
     data = as_data(data)
+    if data.kind == "collection":
+        raise DglsslError(
+            f"the anomaly controls score the nodes of one graph, and {data.name} is a collection"
+        )
     controls, columns = {DEGREE: degrees(data)}, FeatureSchema.fit(data)
     if columns.source is not None:
         controls[FEATURES] = distances_from_mean(columns.encode(data))

@@ -10,6 +10,7 @@ from dglssl import DglsslError
 from dglssl.data import Data, Edges
 from dglssl.data.labels import make_labels
 from dglssl.evaluation import anomaly_controls, score_anomalies
+from tests import graphs
 
 SCORES = [0.1, 0.9, 0.3, 0.3, 0.8, 0.2]
 
@@ -58,3 +59,8 @@ def test_each_control_sees_its_own_kind_of_anomaly():
     assert anomaly_controls(hub)["degree"].mean == anomaly_controls(wordy)["features alone"].mean == 1
     assert anomaly_controls(wordy)["degree"].mean < 0.5
     assert list(anomaly_controls(replace(hub, features=None))) == ["degree"]
+
+
+def test_a_collection_has_no_controls():
+    with pytest.raises(DglsslError, match="nodes of one graph"):
+        anomaly_controls(replace(graphs.collection(), labels=make_labels(np.arange(24) % 2)))
