@@ -18,7 +18,6 @@ from dglssl.errors import DglsslError, check_option_names, one_line
 from dglssl.evaluation.protocols import ON_HELD_OUT_LINKS
 from dglssl.files import PathLike
 from dglssl.model import Model
-from dglssl.model.identity import describe_data
 from dglssl.registry import CONTROL
 from dglssl.report.comparison import Comparison, Entry, Run
 from dglssl.report.files import check_page
@@ -65,8 +64,7 @@ def comparison(
     data = data.without_missing()
     models = _with_options(_named(_shortlist(data, protocol) if methods is None else methods), options)
     contest = Contest.of(data, protocol, models.values(), pictures=report is not None)
-    task = data.labels and (data.labels.task, data.labels.scored_by)
-    journal = Journal((describe_data(data), task, contest.protocol, report is not None), resume)
+    journal = Journal(contest.identity(), resume)
     entrants = [_seeded(name, model, seeds, contest) for name, model in models.items()]
     entrants += [entrant for entrant in _controls(models, seeds, contest) if entrant.name not in models]
 

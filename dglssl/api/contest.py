@@ -10,7 +10,7 @@ import numpy as np
 from dglssl.api.control_scores import raw_features
 from dglssl.api.cost import measured
 from dglssl.data import Data, HeldOut, split_edges, split_of, split_time
-from dglssl.errors import DglsslError, unknown
+from dglssl.errors import DglsslError
 from dglssl.evaluation import (
     Score,
     evaluate,
@@ -20,10 +20,12 @@ from dglssl.evaluation import (
     score_outputs,
     score_ranking,
 )
-from dglssl.evaluation.protocols import ON_HELD_OUT_LINKS, PROTOCOLS, default_protocol
+from dglssl.evaluation.protocols import ON_HELD_OUT_LINKS, checked_protocol, default_protocol
 from dglssl.model import Model
+from dglssl.model.digests import fingerprint
+from dglssl.model.identity import describe_data
 from dglssl.report.comparison import Run
-from dglssl.report.layout import flatten, sample_rows
+from dglssl.report.layout import drawn_rows, flatten
 
 POINTS = 1000  # in each of a report's many small plots
 
@@ -38,9 +40,7 @@ class Contest:
 
     @classmethod
     def of(cls, data: Data, protocol: str | None, models: Iterable[Model], pictures: bool) -> Contest:
-        protocol = _protocol(data, models) if protocol is None else str(protocol).casefold()
-        if protocol not in PROTOCOLS:
-            raise unknown("protocol", protocol, PROTOCOLS)
+        protocol = _protocol(data, models) if protocol is None else checked_protocol(protocol)
         parts: tuple[Data, Data | HeldOut] = (data, data)
         if protocol in ON_HELD_OUT_LINKS:
             parts = split_edges(data)
@@ -50,8 +50,13 @@ class Contest:
             split = split_of(data)  # says so at once if there are no labels
             if protocol == "linear" and data.labels:  # and this, if the test rows can give no score
                 score_outputs(majority(data), data.labels, split.test, split.name, "majority")
-        known = data.labels.known if data.labels else np.zeros(len(data), bool)
-        return cls(data, protocol, *parts, sample_rows(known, POINTS * (pictures and data.series is None)))
+        points = POINTS if pictures and data.series is None else 0
+        return cls(data, protocol, *parts, drawn_rows(data, points))
+
+    def identity(self) -> tuple[object, ...]:
+        """All that decides a run's result, apart from its model."""
+        task = self.data.labels and (self.data.labels.task, self.data.labels.scored_by)
+        return describe_data(self.data), fingerprint(self.train), task, self.protocol, len(self.drawn)
 
     @property
     def scores_heads(self) -> bool:
@@ -63,7 +68,8 @@ class Contest:
             raise DglsslError(f"{model.info.name} trains on labels, so it needs the linear protocol's split")
         model = Model(model.info, model.options)  # whose weights are freed with this run
         with measured() as cost:
-            z = model.fit(self.train).embed(self.data if self.data.series is not None else self.train)
+            model.fit(self.train, None if model.info.needs_labels else "frozen")
+            z = model.embed(self.data if self.data.series is not None else self.train)
         if isinstance(self.scored, HeldOut):
             by_protocol = score_ranking if self.protocol == "ranking" else score_links
             score = by_protocol(model.link_scorer(self.scored), self.scored)

@@ -50,9 +50,7 @@ def evaluate(z: Any, data: Any, protocol: str | None = None, **options: Any) -> 
     "linear-svm" and "ranking" (option `k`).
     """
     data = data if isinstance(data, HeldOut) else as_data(data)
-    name = default_protocol(z, data) if protocol is None else str(protocol).casefold()
-    if name not in PROTOCOLS:
-        raise unknown("protocol", protocol, PROTOCOLS)
+    name = default_protocol(z, data) if protocol is None else checked_protocol(protocol)
     score, accepted = PROTOCOLS[name]
     check_option_names(options, accepted, f" of the {name} protocol")
 
@@ -66,6 +64,12 @@ def evaluate(z: Any, data: Any, protocol: str | None = None, **options: Any) -> 
         return score(None if z is None else dense(as_matrix(z, data.num_nodes, "nodes", dimensions=3)), data)
     z = as_matrix(z, len(data), "graphs" if data.kind == "collection" else "rows", missing=data.missing)
     return score(z, data.without_missing(), **options)
+
+
+def checked_protocol(protocol: str) -> str:
+    if (name := str(protocol).casefold()) not in PROTOCOLS:
+        raise unknown("protocol", protocol, PROTOCOLS)
+    return name
 
 
 def default_protocol(z: Any, data: Data | HeldOut) -> str:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from dglssl.data import as_data
+from dglssl.errors import DglsslError
 from dglssl.files import PathLike, atomic_write
 from dglssl.model import Model
 from dglssl.report.files import check_picture
-from dglssl.report.layout import flatten, sample_rows
+from dglssl.report.layout import drawn_rows, flatten
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -26,7 +25,9 @@ def plot(model: Model, data: Any, path: PathLike | None = None) -> Figure:
 
     suffix = None if path is None else check_picture(path)
     data = as_data(data).without_missing()
-    rows = sample_rows(data.labels.known if data.labels else np.zeros(len(data), bool))
+    if data.series is not None:
+        raise DglsslError("plot draws one vector a node, and a series has one for each node and step")
+    rows = drawn_rows(data)
     points = flatten(model.embed(data).numpy()[rows])
 
     figure = NotebookFigure(figsize=(12, 5.6), dpi=130)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dglssl.data import Data
 from dglssl.evaluation.embeddings import unit_rows
 
 MOST_POINTS = 2000
@@ -10,9 +11,10 @@ PERPLEXITY = 30
 FEWEST_FOR_TSNE = 10
 
 
-def sample_rows(labelled: np.ndarray, most: int = MOST_POINTS) -> np.ndarray:
-    """At most `most` positions in the mask, in a shuffled order, so that no class hides another."""
-    rows = np.random.default_rng(0).permutation(len(labelled))
+def drawn_rows(data: Data, most: int = MOST_POINTS) -> np.ndarray:
+    """At most `most` rows, in a shuffled order, so that no class hides another."""
+    labelled = data.labels.known if data.labels else np.zeros(len(data), bool)
+    rows = np.random.default_rng(0).permutation(len(data))
     favoured = labelled[rows] & (labelled[rows].cumsum() <= LABELLED_SHARE * most)
     return rows[np.sort(np.argsort(~favoured, kind="stable")[:most])]
 

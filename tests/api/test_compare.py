@@ -9,7 +9,8 @@ from dglssl import DglsslError
 from dglssl.api.contest import Contest
 from dglssl.api.journal import code_of
 from dglssl.api.shortlist import shortlist
-from dglssl.data import Labels, Task
+from dglssl.data import Labels, Split, Task
+from dglssl.data.given_edges import GivenEdgeSplit
 from dglssl.model import Model
 from tests import graphs
 
@@ -46,8 +47,26 @@ def test_a_failure_is_a_row_and_a_users_method_is_one_too(own_methods):
     assert own.scheme is None
 
 
-@pytest.mark.parametrize("changed", [False, True])
-def test_an_interrupted_comparison_resumes_unless_the_data_changed(changed, monkeypatch, tmp_path):
+def cut_at(border):
+    return replace(DATA, split=Split(np.arange(border), np.arange(border, 36), np.arange(36, 48)))
+
+
+def holding_out(arcs):
+    return replace(DATA.unlabelled(), held_out=GivenEdgeSplit(DATA.edges.take(arcs)))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (DATA, DATA),
+        (DATA, replace(DATA, features=DATA.features + 1)),
+        (cut_at(12), cut_at(24)),
+        (holding_out(np.arange(9)), holding_out(np.arange(9, 18))),
+    ],
+    ids=["same", "features", "split", "held-out links"],
+)
+def test_an_interrupted_comparison_resumes_unless_the_data_changed(before, after, monkeypatch, tmp_path):
+    changed = after is not before
     fitted, run = [], Contest.run
 
     def watched(contest, model, drawn):
@@ -58,9 +77,8 @@ def test_an_interrupted_comparison_resumes_unless_the_data_changed(changed, monk
 
     monkeypatch.setattr(Contest, "run", watched)
     with pytest.raises(KeyboardInterrupt):
-        dglssl.compare(DATA, ["gae", "dgi"], seeds=1, **SMALL)
-    data = replace(DATA, features=DATA.features + 1) if changed else DATA
-    assert not dglssl.compare(data, ["gae", "dgi"], seeds=1, **SMALL)["mean"].isna().any()
+        dglssl.compare(before, ["gae", "dgi"], seeds=1, **SMALL)
+    assert not dglssl.compare(after, ["gae", "dgi"], seeds=1, **SMALL)["mean"].isna().any()
     assert fitted[2] == ("gae" if changed else "dgi")
     assert len(list(tmp_path.rglob("*.json"))) == changed
 
@@ -144,3 +162,13 @@ def test_the_report_stands_alone_and_users_text_stays_text(tmp_path):
 def test_a_slip_is_refused_before_any_training(arguments, message):
     with pytest.raises(DglsslError, match=message):
         dglssl.compare(DATA, **arguments)
+
+
+def test_a_method_that_prefers_labels_sees_none_when_it_is_probed(own_methods):
+    @dglssl.register("eager", schemes=("joint", "frozen"))
+    class Eager(dglssl.Method):
+        def loss(self, batch):
+            assert batch.training_labels is None
+            return self.encoder(batch).sum()
+
+    assert not "".join(dglssl.compare(DATA, ["eager"], seeds=1, protocol="clustering", **SMALL).error)

@@ -9,7 +9,8 @@ from matplotlib.colors import to_hex
 
 import dglssl
 from dglssl.data import make_labels
-from dglssl.report.layout import MOST_POINTS, flatten, sample_rows
+from dglssl.report.layout import MOST_POINTS, drawn_rows, flatten
+from tests import graphs
 
 
 @pytest.fixture(scope="module")
@@ -77,5 +78,12 @@ def test_degenerate_embeddings_are_drawn(z):
 
 def test_a_sample_keeps_rare_labels():
     known = np.arange(100_000) % 1000 == 0
-    rows = sample_rows(known)
+    labels = make_labels(np.arange(len(known)) % 3).only(np.flatnonzero(known))
+    rows = drawn_rows(graphs.from_pairs(len(known), [(0, 1)], features=None, labels=labels))
     assert len(set(rows)) == MOST_POINTS and known[rows].sum() == 100
+
+
+def test_a_series_is_refused():
+    series = graphs.spatio_temporal()
+    with pytest.raises(dglssl.DglsslError, match="each node and step"):
+        dglssl.plot(dglssl.load("stdgi", epochs=0).fit(series), series)

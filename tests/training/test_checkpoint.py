@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 import dglssl
 from dglssl import DglsslError
+from dglssl.data import Split
 from dglssl.tensor_file import read_parts
 from dglssl.training import checkpoint
 from dglssl.training.stepper import Stepper
@@ -151,3 +152,12 @@ def test_a_missing_folder_is_refused_before_training(path, monkeypatch):
     monkeypatch.setattr(Stepper, "step", lambda *_: pytest.fail("it trained"))
     with pytest.raises(DglsslError, match="does not exist"):
         grace().fit(DATA, checkpoint=path / "inside")
+
+
+def test_a_moved_border_between_training_and_validation_makes_another_run(path):
+    def cut_at(border):
+        return replace(DATA, split=Split(np.arange(border), np.arange(border, 36), np.arange(36, 48)))
+
+    grace().fit(cut_at(12), "joint", path)
+    with pytest.raises(DglsslError, match="differs in its labels"):
+        grace().fit(cut_at(24), "joint", path)
