@@ -19,6 +19,7 @@ FINALISTS = 2
 MINUTES_TO_VARY = 2  # a smaller budget ends with the finalists, so that it seldom depends on the clock
 PASSES = 2  # over the variations
 PARTNERS = 3  # the best methods, which are tried as each other's second pretext task
+RAW = Candidate("raw-features")  # smoothed, it is label propagation too
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Search:
     def with_labels(self, names: list[str]) -> None:
         data, (first, *others) = self.judge.data, names
         self._attempt(Candidate(first), timed=False)
-        self._attempt(Candidate("raw-features"), timed=False)  # smoothed, it is label propagation too
+        self._attempt(RAW, timed=False)
         if load("supervised").info.takes(data):
             self._attempt(Candidate("supervised"))
         for name in others:
@@ -61,11 +62,14 @@ class Search:
                 self._vary(finalist.name, [name for name in partners if name != finalist.name])
 
     def winner(self) -> Model:
-        """The first candidate stays, unless the best is clearly better."""
+        """The first candidate stays, unless the best or the raw features are clearly better."""
         if not self.trials:
             raise DglsslError(next(iter(self.failures.values())))
         first, best = self.trials[0], self._ranked()[0]
-        chosen = best if self.judge.is_clear(best.evidence, first.evidence) else first
+        rivals = [best, *(trial for trial in self.trials if trial.candidate == RAW)]
+        chosen = (
+            best if any(self.judge.is_clear(rival.evidence, first.evidence) for rival in rivals) else first
+        )
         chosen.model.reason = self._reason(chosen)
         return chosen.model
 

@@ -88,7 +88,7 @@ class KernelMachine:
 
 
 class LinearMachine:
-    """The problem of scikit-learn's LinearSVC, whose solver takes minutes on rows as long as sums of nodes."""
+    """The problem of scikit-learn's LinearSVC, whose own solver takes minutes on sums over nodes."""
 
     def __init__(self, z: Matrix) -> None:
         ones = np.ones((z.shape[0], 1))

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,8 +9,10 @@ import dglssl
 from dglssl import DglsslError
 from dglssl.api import search
 from dglssl.api.candidates import Candidate
+from dglssl.api.search import Search, Trial
 from dglssl.data import Data, Edges, split_of
 from dglssl.data.labels import make_labels
+from dglssl.evaluation.calibration import clearly_less
 from tests import graphs
 
 DATA = graphs.graph(150)
@@ -130,3 +133,21 @@ def test_a_slip_is_refused(arguments, message):
 def test_a_handful_of_labels_does_not_unseat_the_first_method():
     model = dglssl.auto(replace(DATA, labels=DATA.labels.only(np.arange(0, 150, 10))), 1, ["gae", "dgi"])
     assert model.info.name == "gae" and model.smoothing is None
+
+
+def test_the_first_method_goes_when_only_the_raw_features_are_clearly_better():
+    errors = {
+        "dgi": np.full(20, 0.5),
+        "raw-features": np.linspace(0.4, 0.41, 20),
+        "gae": np.r_[7.0, np.zeros(19)],
+    }
+    judge = SimpleNamespace(is_clear=clearly_less, criterion="", describe=str)
+    assert errors["gae"].mean() < errors["raw-features"].mean() and not clearly_less(
+        errors["gae"], errors["dgi"]
+    )
+    trials = [
+        Trial(Candidate(name), SimpleNamespace(smoothing=None), rows, rows.mean())
+        for name, rows in errors.items()
+    ]
+    assert Search(judge, {}, 1, trials=trials).winner() is trials[2].model
+    assert Search(judge, {}, 1, trials=trials[::2]).winner() is trials[0].model
