@@ -1,5 +1,6 @@
 """What tells one run from another: a checkpoint and every rank must agree with it."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -20,43 +21,37 @@ COMPARED_ROWS = 1000
 def describe_run(
     state: Fitted, data: Data, scheme: Scheme, labels: tuple[Labels, Split] | None, ranks: int
 ) -> dict[str, str]:
-    config = state.method.config
+    config, taught = state.method.config, (labels[1].train, labels[1].valid) if labels else ()
     options = [name for name in state.info.options if name not in RUNTIME_OPTIONS]
     return {
         "method": state.info.name,
         "scheme": scheme,
         "number of ranks": str(ranks),
         **describe_data(data if state.info.uses_features else replace(data, features=None)),
-        "labels": digest(_taught_arrays(*labels) if labels else []),
+        "labels": digest([*taught, *(labels[0].values[rows] for rows in taught)] if labels else []),
+        "split": _sizes(taught),  # test rows never reach training, so they may change
         **{f"option {name}": repr(getattr(config, name)) for name in options},
     }
 
 
 def describe_data(data: Data) -> dict[str, str]:
     """It reads the raw data, since another processor may round the encoded features otherwise."""
-    edges = data.edges
+    edges, split = data.edges, (data.split.train, data.split.valid, data.split.test) if data.split else ()
     arrays: dict[str, list[Any]] = {
         "nodes": [np.array([data.num_nodes, len(data)]), data.offsets],
         "features": _feature_arrays(data.features),
         "edge weights": [edges.weights],
         "edge times or features": [edges.times, *_feature_arrays(edges.features)],
         "types": [types.codes for types in (data.node_types, edges.types) if types is not None],
-        "labels": [data.labels and data.labels.values, *_split_arrays(data.split)],
+        "labels": [data.labels and data.labels.values, *split],
     }
     digests = {name: digest(parts) for name, parts in arrays.items()}
-    return {"edges": fingerprint(data), **digests, "meta-paths": repr(data.metapaths)}
+    return {"edges": fingerprint(data), **digests, "split": _sizes(split), "meta-paths": repr(data.metapaths)}
 
 
-def _taught_arrays(labels: Labels, split: Split) -> list[np.ndarray]:
-    """Test rows never reach training, so they may change."""
-    taught = replace(split, test=split.test[:0])
-    return [*_split_arrays(taught), labels.values[split.train], labels.values[split.valid]]
-
-
-def _split_arrays(split: Split | None) -> list[np.ndarray]:
-    """With the parts' sizes, since a digest does not see where one array ends and the next begins."""
-    parts = [split.train, split.valid, split.test] if split else []
-    return [np.array(list(map(len, parts))), *parts]
+def _sizes(parts: Iterable[np.ndarray]) -> str:
+    """A digest does not see where one array ends and the next begins."""
+    return repr([len(part) for part in parts])
 
 
 def _feature_arrays(features: Any) -> list[np.ndarray]:

@@ -159,5 +159,5 @@ def test_a_moved_border_between_training_and_validation_makes_another_run(path):
         return replace(DATA, split=Split(np.arange(border), np.arange(border, 36), np.arange(36, 48)))
 
     grace().fit(cut_at(12), "joint", path)
-    with pytest.raises(DglsslError, match="differs in its labels"):
+    with pytest.raises(DglsslError, match="differs in its split"):
         grace().fit(cut_at(24), "joint", path)
