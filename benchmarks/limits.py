@@ -7,6 +7,7 @@ import argparse
 import json
 import math
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -18,13 +19,12 @@ from benchmarks.scale.graphs import generate, planted
 from benchmarks.speed.meters import Memory, in_fresh_process, machine
 from dglssl import Data, Model
 
-LARGE, STEPS_ON_LARGE = 200_000, 3
+LARGE = 200_000
 PARTS = 5  # on Pubmed one part of the epochs is timed, and counted this often, set-up and all
 LIMITS = {"cora_s": 60, "pubmed_s": 240, "pubmed_peak_mb": 2000, "large_peak_mb": 4000}
 
 
-def measure(method: str) -> dict[str, Any]:
-    """From small to large, so that each peak is at least that run's own."""
+def on_citations(method: str) -> dict[str, Any]:
     memory, model = Memory(), dglssl.load(method, progress=False)
     record = {"cora_s": _seconds(model, dglssl.datasets.load("cora"))}
     epochs = model.info.options.get("epochs", 0)
@@ -32,12 +32,13 @@ def measure(method: str) -> dict[str, Any]:
     record["pubmed_s"] = round(
         _seconds(part, dglssl.datasets.load("pubmed")) * (1 if part is model else PARTS), 1
     )
-    record["pubmed_peak_mb"] = memory.megabytes()["peak_mb"]
-    brief = {"epochs": 1, "steps_per_epoch": STEPS_ON_LARGE}
-    model = dglssl.load(method, None, **{name: brief[name] for name in brief if name in model.info.options})
-    record["large_s"] = _seconds(model, planted(LARGE))
-    record["large_peak_mb"] = memory.megabytes()["peak_mb"]
-    return {**record, "machine": machine()}
+    return {**record, "pubmed_peak_mb": memory.megabytes()["peak_mb"], "machine": machine()}
+
+
+def on_large(method: str) -> dict[str, Any]:
+    memory = Memory()
+    seconds = _seconds(dglssl.load(method, progress=False), planted(LARGE))
+    return {"large_s": seconds, "large_peak_mb": memory.megabytes()["peak_mb"]}
 
 
 def _seconds(model: Model, data: Data) -> float:
@@ -46,9 +47,10 @@ def _seconds(model: Model, data: Data) -> float:
     return round(time.process_time() - start, 1)
 
 
-def _file(method: str) -> Path:
+def _file(method: str, measure: Callable[[str], dict[str, Any]]) -> Path:
     """Named after the default options and the zoo file."""
-    return store.CACHE / "limits" / f"{Run(method, Row('cora', preset=None), 'trained').key}.json"
+    key = Run(method, Row("cora", preset=None), "trained").key
+    return store.CACHE / "limits" / f"{key}-{measure.__name__}.json"
 
 
 def main() -> None:
@@ -61,14 +63,17 @@ def main() -> None:
     every = [info.name for info in dglssl.methods() if "graph" in info.inputs]
     generate(LARGE)
     for method in () if arguments.report else arguments.methods or every:
-        if not (file := _file(method)).exists():
-            store.write(file, json.dumps(in_fresh_process(measure, method)))
-        print(method, file.read_text("utf-8"), flush=True)
+        for measure in (on_citations, on_large):
+            if not (file := _file(method, measure)).exists():
+                store.write(file, json.dumps(in_fresh_process(measure, method)))
+                print(method, file.read_text("utf-8"), flush=True)
     table = store.RESULTS / "limits.csv"
     records: dict[str, Any] = {record["method"]: record for record in store.read_csv(table)}
     for method in every:
-        if (file := _file(method)).exists():
-            record = json.loads(file.read_text("utf-8"))
+        files = [_file(method, measure) for measure in (on_citations, on_large)]
+        if all(file.exists() for file in files):
+            small, large = (json.loads(file.read_text("utf-8")) for file in files)
+            record = {**small, **large}
             over = ", ".join(name.replace("_", " ") for name, limit in LIMITS.items() if record[name] > limit)
             records[method] = {"method": method, **record, "over_the_limit": over}
     store.write_csv(table, [records[method] for method in every if method in records])

@@ -7,9 +7,12 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from typing import Any, TypeVar
 
 import psutil
+
+from benchmarks import store
 
 Result = TypeVar("Result")
 MEGABYTE = 1e6
@@ -50,6 +53,13 @@ def machine(device: str = "cpu") -> str:
     if torch.device(device).type == "cuda":
         return f"{torch.cuda.get_device_name(device)}, torch {torch.__version__}"
     return f"{threads} ({torch.backends.cpu.get_cpu_capability()}), torch {torch.__version__}"
+
+
+def code_digest() -> str:
+    """Any change to the code on any side calls for new timings."""
+    root = Path(__file__).parents[2]
+    files = (file for part in ("dglssl", "zoo", "benchmarks/speed") for file in (root / part).rglob("*.py"))
+    return store.digest([file.read_text("utf-8") for file in sorted(files)])
 
 
 class Memory:

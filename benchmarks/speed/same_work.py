@@ -10,7 +10,6 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from json import dumps, loads
-from pathlib import Path
 from typing import Any
 
 import dglssl
@@ -19,6 +18,7 @@ from benchmarks.speed.cases import CASES, SCHEMES, Case
 from benchmarks.speed.meters import (
     MEGABYTE,
     Memory,
+    code_digest,
     finish_imports,
     in_fork,
     in_fresh_process,
@@ -105,7 +105,7 @@ def main() -> None:
 
     device, file = arguments.device, store.RESULTS / "speed.csv"
     file = file if device == "cpu" else file.with_stem("speed-gpu")
-    hardware, code, records = in_fresh_process(machine, device), _code_digest(), []
+    hardware, code, records = in_fresh_process(machine, device), code_digest(), []
     kept = {(record["method"], record["dataset"]): record for record in store.read_csv(file)}
     workers = {side: ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) for side in (OURS, *PEERS)}
     for case in CASES:
@@ -123,13 +123,6 @@ def main() -> None:
     for worker in workers.values():
         worker.shutdown()
     print(summary(records))
-
-
-def _code_digest() -> str:
-    """Any change to the code on any side calls for new timings."""
-    root = Path(__file__).parents[2]
-    files = (file for part in ("dglssl", "zoo", "benchmarks/speed") for file in (root / part).rglob("*.py"))
-    return store.digest([file.read_text("utf-8") for file in sorted(files)])
 
 
 if __name__ == "__main__":
