@@ -26,6 +26,7 @@ class SparseMatrix:
 
     pattern: Pattern
     values: Tensor | None = None  # None stands for all ones
+    symmetric: bool = False  # known to equal its transpose, values and all
 
     @classmethod
     def from_scipy(cls, matrix: csr_array) -> SparseMatrix:
@@ -58,8 +59,8 @@ class SparseMatrix:
 
     @cached_property
     def T(self) -> SparseMatrix:
-        if self.pattern.symmetric and self.values is None:
-            return SparseMatrix(self.pattern)
+        if self.symmetric or (self.pattern.symmetric and self.values is None):
+            return SparseMatrix(self.pattern, self.values)
         return self.rearranged(*self.pattern.transposed)
 
     def transposed_product(self, dense: Tensor) -> Tensor:

@@ -1,6 +1,6 @@
 """Hu et al.'s H-GCN: graph convolutions down through ever coarser graphs, and back up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -29,6 +29,7 @@ def hierarchy(adjacency: SparseMatrix, depth: int) -> list[Level]:
         shape = (int(groups.max()) + 1, len(groups))
         members, _ = Pattern.from_pairs(torch.from_numpy(groups), torch.arange(len(groups)), shape)
         operator = SparseMatrix.from_scipy(links).to(device).looped.symmetric_normalised
+        operator = replace(operator, symmetric=adjacency.pattern.symmetric)  # spares a transposed copy
         levels.append(Level(operator, torch.from_numpy(sizes).to(device), SparseMatrix(members).to(device)))
         links, sizes = contracted(links, groups), np.bincount(groups, sizes).astype(np.int64)
     return levels
@@ -43,9 +44,9 @@ class Channels(nn.Module):
         self.mix = nn.Parameter(torch.full((channels,), channels**-0.5))
 
     def forward(self, operator: SparseMatrix, x: Features) -> Tensor:
-        return torch.einsum(
-            "c,ncw->nw", self.mix, self.convolve(operator, x).relu_().unflatten(1, (len(self.mix), -1))
-        )
+        """As one product, the mix needs no reordered copy of the channels."""
+        h = self.convolve(operator, x).relu_()
+        return h @ torch.kron(self.mix[:, None], torch.eye(h.shape[1] // len(self.mix), device=h.device))
 
 
 class HierarchicalGCN(nn.Module):

@@ -29,3 +29,11 @@ def test_it_follows_the_dense_formula():
     middle = second.T @ channels(network.up[0], 2, second @ middle) + middle
     expected = convolve(network.last, 0, first.T @ channels(network.up[1], 1, middle) + fine)
     torch.testing.assert_close(network(levels, batch.features), expected, rtol=1e-4, atol=1e-3)
+
+
+def test_each_level_has_its_true_transpose_with_or_without_direction():
+    weighted = graphs.weighted(graphs.graph())
+    for data in (weighted, graphs.directed(weighted)):
+        for level in hierarchy(graphs.batch_of(data, "cpu").adjacency, 2):
+            assert level.operator.symmetric != data.directed
+            torch.testing.assert_close(level.operator.T.to_dense(), level.operator.to_dense().T)
