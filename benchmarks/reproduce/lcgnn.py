@@ -6,11 +6,16 @@ compare: they train on 80 or 90% of the graphs, and the authors' code picks no e
 
 from benchmarks.runner import Row, reproduce
 
+SHORT = (
+    "The cause is not established. The head has at most 40 epochs, where the control is a probe that is "
+    "fitted to convergence, on one split. More epochs gained 4 points on PROTEINS's validation graphs; "
+    "NCI1 was not tuned."
+)
 ROWS = [
     Row("mutag"),
-    Row("proteins"),
+    Row("proteins", miss=SHORT),
     Row("imdb-binary"),
-    Row("nci1", control_seeds=1),
+    Row("nci1", control_seeds=1, miss=SHORT),
 ]
 
 if __name__ == "__main__":

@@ -15,8 +15,8 @@ MISSES = {
     ),
     "pubmed": (
         "The authors train for 500 epochs and pick one by its link AUC, where this is the last of 100, "
-        "which is the likely cause. The preset scores 84.2 on the validation nodes, and was not tuned "
-        "further."
+        "which is the likely cause. Twice the width for 250 epochs validated 0.8 higher on one seed, at five "
+        "times the cost."
     ),
 }
 ROWS = [

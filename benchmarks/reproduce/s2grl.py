@@ -9,8 +9,8 @@ MISSES = {
     ),
     "pubmed": (
         "The cause is not established: there is no authors' code to check the classifier, the sampling or "
-        "the protocol against. The preset is half as wide as on the other graphs, to save time, and was "
-        "not tuned further."
+        "the protocol against. Twice the width for twice the epochs, at two feature scales, validated no "
+        "better."
     ),
 }
 ROWS = citation_rows(83.7, 72.1, 82.4, misses=MISSES)

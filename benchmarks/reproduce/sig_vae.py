@@ -6,8 +6,8 @@ SOURCE = "Hasanzadeh et al. 2019"
 DOTS = {"decoder": "inner-product"}
 SHORT = (
     "Likely too few draws and steps: at most 3 draws for 100 epochs on one split of the links, where the "
-    "authors' released settings, for another graph, have 2,150 for 1,500 or more. Wider codes, tried with "
-    "the Bernoulli-Poisson decoder, validated no better."
+    "authors' released settings, for another graph, have 2,150 for 1,500 or more. Wider codes with the "
+    "Bernoulli-Poisson decoder, and more epochs or decay with the inner product, validated no better."
 )
 ROWS = [
     *citation_rows(79.7, 70.4, 79.3, scheme="joint"),

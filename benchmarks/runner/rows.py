@@ -12,6 +12,8 @@ from dglssl.registry import Scheme
 SURVEY = "Liu et al. 2023 survey"
 OF_DATASET = "of the dataset"
 ANOMALIES = "anomalies"
+# The cause of many methods' miss on PROTEINS.
+LABEL_COUNTS = "Counts of node labels alone score about as well, and a random GIN keeps them."
 
 
 @dataclass(frozen=True)

@@ -41,8 +41,8 @@ class CSSL(PooledGIN):
     config: Config
     presets = {
         "mutag": {"epochs": 20, "edits": 1},
-        "proteins": {"epochs": 6, "edits": 1},
-        "imdb-binary": {"epochs": 8, "edits": 1},
+        "proteins": {"epochs": 20, "edits": 1, "lr": 0.01},
+        "imdb-binary": {"epochs": 20, "edits": 1},
         "nci1": {"epochs": 10, "edits": 1},
     }
 

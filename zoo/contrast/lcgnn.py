@@ -43,7 +43,7 @@ class LCGNN(PooledGIN):
     config: Config
     presets = {
         "mutag": {"batch_size": 32, "lr": 0.01},
-        "proteins": {"epochs": 14},
+        "proteins": {"epochs": 40, "lr": 0.01},
         "imdb-binary": {"epochs": 20},
         "nci1": {"epochs": 20},
     }

@@ -45,7 +45,7 @@ class SUGAR(Method):
     config: Config
     presets = {
         "mutag": {"epochs": 15, "feature_scale": 3.0},
-        "proteins": {"epochs": 6},
+        "proteins": {"epochs": 10, "subgraphs": 48},
         "imdb-binary": {"epochs": 8},
         "nci1": {"epochs": 10},
     }
