@@ -6,8 +6,8 @@ SOURCE = "Hou et al. 2022"
 MISSES = {
     "cora": (
         "Likely too short and narrow: 256 wide for 80 epochs, against the authors' 512 for 1,500, which "
-        "are the preset cora-paper and not measured here. A wider short run, and 300 epochs with their feature "
-        "scale and decay, validated no better."
+        "are the preset cora-paper and not measured here. A wider short run, and 300 epochs with their "
+        "feature scale and decay, validated no better."
     ),
     "citeseer": (
         "Likely too small: one GCN layer, 256 wide, for 30 epochs, against the authors' two GAT layers of "
