@@ -13,7 +13,7 @@ from typing import Any
 
 from benchmarks.runner import Row, measure
 from benchmarks.runner.command import plain_errors
-from benchmarks.runner.measuring import measure_on_own_anomalies
+from benchmarks.runner.measuring import HEAD, measure_on_own_anomalies
 from benchmarks.runner.rows import ANOMALIES, rows_of, scripted_methods
 from dglssl import DglsslError
 
@@ -26,11 +26,13 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--protocol", help="default: that of the script's first row on this dataset")
     parser.add_argument("--no-preset", action="store_true", help="start from the default options")
+    parser.add_argument("--spare", action="store_true", help="also score the labelled nodes in no split")
     parser.add_argument("--device", default="cpu")
     arguments = parser.parse_intermixed_args(argv)
     with plain_errors():
         row = find_row(arguments.method, arguments.dataset, arguments.protocol)
         row = replace(row, preset=None) if arguments.no_preset else row
+        row = replace(row, on_spare=arguments.spare)
         grid = dict(map(parse_choices, arguments.grid))
         for values in itertools.product(*grid.values()):
             options = dict(zip(grid, values, strict=True))
@@ -45,7 +47,9 @@ def find_row(method: str, dataset: str, protocol: str | None) -> Row:
 
 
 def trial(method: str, row: Row, seeds: int, **options: Any) -> str:
-    scores, seconds = [], []
+    if row.on_spare and row.protocol not in (None, "linear", HEAD):
+        raise DglsslError(f"the protocol {row.protocol!r} does not score by the split of the nodes")
+    scores, seconds, spare = [], [], []
     validate = measure_on_own_anomalies if row.protocol == ANOMALIES else measure
     for seed in range(seeds):
         result = validate(method, row, seed, progress=False, **options)
@@ -53,11 +57,13 @@ def trial(method: str, row: Row, seeds: int, **options: Any) -> str:
             raise DglsslError(f"this protocol has no validation data on {row.dataset}")
         scores.append(result.validation)
         seconds.append(result.seconds)
-    spread = f" ± {statistics.stdev(scores):.2f}" if seeds > 1 else ""
-    return (
-        f"validation {result.score.metric} {statistics.mean(scores):.2f}{spread} "
-        f"({statistics.median(seconds):.1f} s a fit)"
-    )
+        spare += [result.test()] if row.on_spare else []
+    figures = _summary(scores) + (f", spare {_summary(spare)}" if spare else "")
+    return f"validation {result.score.metric} {figures} ({statistics.median(seconds):.1f} s a fit)"
+
+
+def _summary(scores: Sequence[float]) -> str:
+    return f"{statistics.mean(scores):.2f}" + (f" ± {statistics.stdev(scores):.2f}" if scores[1:] else "")
 
 
 def parse_choices(text: str) -> tuple[str, list[Any]]:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
+import numpy as np
 import torch
 
 import dglssl
 from benchmarks.runner.rows import ANOMALIES, OF_DATASET, Row
 from benchmarks.speed.meters import finish_imports
-from dglssl import Data, Model, Score
+from dglssl import Data, DglsslError, Model, Score
 from dglssl.api.control_scores import raw_features
-from dglssl.data import HeldOut, split_time
+from dglssl.data import HeldOut, split_of, split_time
 from dglssl.datasets.anomalies import with_anomalies
 from dglssl.evaluation import anomaly_controls, score_anomalies, score_links, score_ranking
 from dglssl.evaluation.anomalies import DEGREE, FEATURES
@@ -109,11 +110,22 @@ def protocol_of(model: Model, row: Row) -> str | None:
 def _parts(row: Row) -> tuple[Data, Data | HeldOut]:
     """What is fitted on, and what is scored."""
     data = dataset(row.dataset)
+    if row.on_spare:
+        data = _tested_on_spare(data)
     if row.protocol == ANOMALIES:
         return data.unlabelled(), data
     if row.protocol in ON_HELD_OUT_LINKS:
         return dglssl.split_edges(data, **row.split)
     return (data, data) if data.series is None else split_time(data)
+
+
+def _tested_on_spare(data: Data) -> Data:
+    split = split_of(data)
+    assert data.labels is not None
+    spare = np.setdiff1d(np.flatnonzero(data.labels.known), np.r_[split.train, split.valid, split.test])
+    if not len(spare):
+        raise DglsslError(f"the split of {data.name} leaves no labelled row spare")
+    return replace(data, split=replace(split, test=spare))
 
 
 def _fit(model: Model, row: Row) -> tuple[float, Data | HeldOut]:

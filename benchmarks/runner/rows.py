@@ -36,6 +36,7 @@ class Row:
     options: Mapping[str, Any] = field(default_factory=dict)
     scheme: Scheme | None = None  # None is the method's first
     pretrain_on: str | None = None  # another dataset, for transfer
+    on_spare: bool = False  # for tuning: the labelled nodes in no split take the place of the test nodes
     seeds: int = 3
     control_seeds: int | None = None  # fewer for the untrained encoder, where scoring is slow
     miss: str = ""  # the cause, if it falls more than 1.0 short or does not beat its untrained control

@@ -189,6 +189,22 @@ def test_tuning_prints_nothing_that_depends_on_test_labels(graphs, capsys):
     assert before[1].endswith("epochs=1 hidden=6 encoder='gcn' drop_edges=(0.1, 0.2)")
 
 
+def test_spare_nodes_are_scored_and_test_nodes_are_not(graphs):
+    data, row = graphs["small"], Row("small", on_spare=True)
+    with pytest.raises(dglssl.DglsslError, match="no labelled row spare"):
+        tune.trial("gae", row, 1, **QUICK)
+    test, spare = np.array_split(data.split.test, 2)
+
+    def outcome(relabelled):
+        values = data.labels.values.copy()
+        values[relabelled] = 0
+        labels, split = replace(data.labels, values=values), replace(data.split, test=test)
+        graphs["small"] = replace(data, labels=labels, split=split)
+        return tune.trial("gae", row, 1, **QUICK).partition("(")[0]
+
+    assert outcome([]) == outcome(test) != outcome(spare)
+
+
 @pytest.mark.parametrize("method", scripted_methods())
 def test_a_script_asks_for_what_its_method_takes(method):
     for row in rows_of(method):
