@@ -47,7 +47,7 @@ def find_row(method: str, dataset: str, protocol: str | None) -> Row:
 
 
 def trial(method: str, row: Row, seeds: int, **options: Any) -> str:
-    if row.on_spare and row.protocol not in (None, "linear", HEAD):
+    if row.on_spare and row.protocol not in (None, "linear", "clustering", HEAD):
         raise DglsslError(f"the protocol {row.protocol!r} does not score by the split of the nodes")
     scores, seconds, spare = [], [], []
     validate = measure_on_own_anomalies if row.protocol == ANOMALIES else measure

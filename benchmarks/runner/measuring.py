@@ -13,7 +13,7 @@ from benchmarks.runner.rows import ANOMALIES, OF_DATASET, Row
 from benchmarks.speed.meters import finish_imports
 from dglssl import Data, DglsslError, Model, Score
 from dglssl.api.control_scores import raw_features
-from dglssl.data import HeldOut, split_of, split_time
+from dglssl.data import UNKNOWN_CLASS, HeldOut, split_of, split_time
 from dglssl.datasets.anomalies import with_anomalies
 from dglssl.evaluation import anomaly_controls, score_anomalies, score_links, score_ranking
 from dglssl.evaluation.anomalies import DEGREE, FEATURES
@@ -125,7 +125,9 @@ def _tested_on_spare(data: Data) -> Data:
     spare = np.setdiff1d(np.flatnonzero(data.labels.known), np.r_[split.train, split.valid, split.test])
     if not len(spare):
         raise DglsslError(f"the split of {data.name} leaves no labelled row spare")
-    return replace(data, split=replace(split, test=spare))
+    values = data.labels.values.copy()
+    values[split.test] = np.nan if values.dtype.kind == "f" else UNKNOWN_CLASS  # clustering reads every label
+    return replace(data, labels=replace(data.labels, values=values), split=replace(split, test=spare))
 
 
 def _fit(model: Model, row: Row) -> tuple[float, Data | HeldOut]:

@@ -1,6 +1,7 @@
 """Embeddings in whatever form they are handed over, as checked float32 matrices."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.sparse import coo_array, csr_array, issparse
 
 from dglssl.data import Matrix
 from dglssl.errors import DglsslError
+from dglssl.kernels import SparseMatrix
 
 BLOCK_CELLS = 1 << 22
 
@@ -75,3 +77,15 @@ def for_sklearn(z: Matrix) -> Matrix:
     if isinstance(z, csr_array):
         return csr_array((z.data, z.indices.astype(np.int32), z.indptr.astype(np.int32)), shape=z.shape)
     return z
+
+
+def for_kernels(z: Matrix) -> torch.Tensor | SparseMatrix:
+    return SparseMatrix.from_scipy(z) if isinstance(z, csr_array) else torch.from_numpy(z)
+
+
+@contextmanager
+def fixed_draws() -> Iterator[None]:
+    """An approximate search then repeats, and leaves the caller's generator as it was."""
+    with torch.random.fork_rng(devices=[]):
+        torch.default_generator.manual_seed(0)
+        yield

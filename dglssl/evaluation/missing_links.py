@@ -12,7 +12,7 @@ from dglssl.augment.chance import random_entries
 from dglssl.data import Data, HeldOut
 from dglssl.data.sides import user_mask
 from dglssl.errors import DglsslError
-from dglssl.evaluation.embeddings import blocks
+from dglssl.evaluation.embeddings import blocks, fixed_draws, for_kernels
 from dglssl.evaluation.links import DotProduct, Scorer, check_list_length, checked_scores, scorer_name
 from dglssl.evaluation.score import Score
 from dglssl.kernels import Pattern, SparseMatrix
@@ -61,15 +61,9 @@ def missing_links(
     if not (len(seekers) and len(targets)):
         raise DglsslError(f"{data.name} has nodes on one side only")
     barred = SparseMatrix.from_scipy(linked).looped.pattern
-    with torch.random.fork_rng(devices=[]):
-        torch.default_generator.manual_seed(0)
+    with fixed_draws():
         if isinstance(scorer, DotProduct):
-            z = (
-                SparseMatrix.from_scipy(scorer.z)
-                if isinstance(scorer.z, csr_array)
-                else torch.from_numpy(scorer.z)
-            )
-            scores, found = best_dots(z, seekers, targets, int(k), barred)
+            scores, found = best_dots(for_kernels(scorer.z), seekers, targets, int(k), barred)
         else:
             scores, found = _reranked(scorer, seekers, targets, int(k), barred)
     real = scores > -torch.inf

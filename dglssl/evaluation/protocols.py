@@ -31,7 +31,7 @@ def score_probe(z: Matrix, data: Data) -> Score:
 PROTOCOLS: dict[str, tuple[Callable[..., Score], tuple[str, ...]]] = {
     "linear": (score_probe, ()),
     "f1": (score_f1, ("train_share", "known_counts")),
-    "clustering": (score_clustering, ()),
+    "clustering": (score_clustering, ("neighbours",)),
     "svm": (score_svm, ()),
     "linear-svm": (partial(score_svm, linear=True), ()),
     "links": (score_links, ()),
@@ -46,8 +46,8 @@ def evaluate(z: Any, data: Any, protocol: str | None = None, **options: Any) -> 
 
     `data` is a graph or a collection, or the `HeldOut` from `split_edges`. The default protocol is "links"
     for held-out links, "forecasting" for a series, "svm" for a collection with classes and no split, and
-    otherwise "linear". The others are "f1" (options `train_share`, `known_counts`), "clustering",
-    "linear-svm" and "ranking" (option `k`).
+    otherwise "linear". The others are "f1" (options `train_share`, `known_counts`), "clustering"
+    (option `neighbours`), "linear-svm" and "ranking" (option `k`).
     """
     data = data if isinstance(data, HeldOut) else as_data(data)
     name = default_protocol(z, data) if protocol is None else checked_protocol(protocol)

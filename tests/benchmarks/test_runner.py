@@ -189,8 +189,9 @@ def test_tuning_prints_nothing_that_depends_on_test_labels(graphs, capsys):
     assert before[1].endswith("epochs=1 hidden=6 encoder='gcn' drop_edges=(0.1, 0.2)")
 
 
-def test_spare_nodes_are_scored_and_test_nodes_are_not(graphs):
-    data, row = graphs["small"], Row("small", on_spare=True)
+@pytest.mark.parametrize("protocol", [None, "clustering"])
+def test_spare_nodes_are_scored_and_test_nodes_are_not(graphs, protocol):
+    data, row = graphs["small"], Row("small", protocol=protocol, on_spare=True)
     with pytest.raises(dglssl.DglsslError, match="no labelled row spare"):
         tune.trial("gae", row, 1, **QUICK)
     test, spare = np.array_split(data.split.test, 2)

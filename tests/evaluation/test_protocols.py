@@ -58,6 +58,18 @@ def test_clustering_finds_separate_classes_only(problem):
     assert matched_accuracy(np.array([0, 0, 0, 0, 0, 1]), np.array([1, 1, 1, 0, 0, 0])) == approx(4 / 6)
 
 
+def test_spectral_clusters_follow_chains_that_k_means_cuts(problem):
+    _, data = problem()
+    classes = data.labels.values
+    turn = np.random.default_rng(0).permutation(len(classes)) * 2 * np.pi / len(classes)
+    rings = np.column_stack([np.cos(turn), np.sin(turn), 0.9 * (classes - 1)])
+    assert evaluate(rings, data, "clustering", neighbours=8).mean == approx(1)
+    assert evaluate(rings, data, "clustering").mean < 0.5
+    for neighbours in (0, 2.5, len(classes)):
+        with pytest.raises(DglsslError, match="must be a whole number from 1 to"):
+            evaluate(rings, data, "clustering", neighbours=neighbours)
+
+
 def test_known_counts_take_the_likeliest_labels(problem):
     outputs, targets = np.array([[0.1, 0.3, 0.2], [0.9, 0.1, 0.2]]), np.array([[1, 1, 0], [np.nan, 1, 0]])
     assert likeliest(outputs, targets).tolist() == [[False, True, True], [False, False, True]]
