@@ -72,3 +72,14 @@ def test_a_saved_model_still_reads_molecules_as_the_ends_of_edges(run):
 )
 def test_refusals(refused, line, message):
     assert message in refused(f"{line} -o out.csv")
+
+
+def test_molecules_in_another_form_are_not_taken_for_edges(refused):
+    from rdkit import Chem
+
+    ethanol, acetone = map(Chem.MolFromSmiles, ("CCO", "CC(C)=O"))
+    Path("records.txt").write_text(f"{Chem.MolToMolBlock(ethanol)}$$$$\n")
+    assert "rename it to end in .sdf" in refused("embed records.txt -o z.csv")
+    names = {"name": ["ethanol", "acetone"], "inchi": map(Chem.MolToInchi, (ethanol, acetone))}
+    pd.DataFrame(names).to_csv("inchi.csv", index=False)
+    assert "as InChI, which is not read" in refused("embed inchi.csv -o z.csv")

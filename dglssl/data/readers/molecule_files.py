@@ -20,6 +20,7 @@ from dglssl.data.readers.opening import read_text, suffix
 from dglssl.data.readers.sdf import SDF_SUFFIXES
 from dglssl.data.readers.table import Table, numbered
 from dglssl.data.readers.tables import open_table, open_workbook
+from dglssl.errors import DglsslError
 
 SMILES_SUFFIXES = (".smi", ".smiles", ".ism", ".cxsmiles")
 SAMPLE_ROWS = 100
@@ -43,6 +44,8 @@ def holds_molecules(path: Path, meant_as_edges: bool = False, meant_as_molecules
     if meant_as_edges or is_network(path) or not path.is_file():  # a pipe can be read only once
         return False
     rows = _first_rows(path)
+    if any(len(row) > 2 and row[0].isdigit() and row[-1] in ("V2000", "V3000") for row in rows[:4]):
+        raise DglsslError(f"{path} is an SDF file; rename it to end in .sdf")
     counts = [sum(map(looks_like_smiles, row)) for row in rows]
     words = [list(map(names.folded, row)) for row in rows]
     if header := next((row for row in words if any("smiles" in word for word in row)), None):
@@ -52,6 +55,9 @@ def holds_molecules(path: Path, meant_as_edges: bool = False, meant_as_molecules
         return any(counts) and (meant_as_molecules or not edges)
     if any(_names_ends(row) for row, count in zip(words, counts, strict=True) if not count):
         return False
+    with_inchi = sum(sum(cell.startswith("InChI=") for cell in row) == 1 for row in rows)
+    if not any(counts) and 2 * with_inchi >= len(rows) > 0:
+        raise DglsslError(f"{path} gives its molecules as InChI, which is not read; use SMILES or SDF")
     return any(counts) and (all(len(row) == 1 for row in rows) or 2 * counts.count(1) >= len(rows))
 
 
