@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from dglssl.kernels import Pattern, SparseMatrix
 from dglssl.nn.activations import PReLU
 from dglssl.nn.heads import mlp
+from dglssl.nn.layers import heads_sharing
 
 WIDEST_DRAW = 3  # hops either side of the depth
 
@@ -41,7 +42,7 @@ class GTransformer(nn.Module):
 
     def __init__(self, inputs: int, width: int, depth: int, heads: int, dropout: float) -> None:
         super().__init__()
-        self.heads = max(count for count in range(1, heads + 1) if width % count == 0)
+        self.heads = heads_sharing(width, heads)
         self.start = nn.Sequential(nn.Linear(inputs, width), PReLU(), nn.LayerNorm(width))
         self.networks = nn.ModuleList(DynamicMPN(width, depth) for _ in ("queries", "keys", "values"))
         self.join = nn.Sequential(nn.Linear(width, width), nn.Dropout(dropout))

@@ -8,6 +8,7 @@ from dglssl.batch import Batch
 from dglssl.kernels import Pattern, SparseMatrix, dense, pair_dots, segment_softmax, take_rows
 from dglssl.nn.by_type import Relations, TypedLinear, node_types
 from dglssl.nn.encoders import Encoder
+from dglssl.nn.layers import heads_sharing
 
 
 class HGTLayer(nn.Module):
@@ -18,7 +19,7 @@ class HGTLayer(nn.Module):
 
     def __init__(self, width: int, heads: int, relations: Relations, dropout: float = 0.0) -> None:
         super().__init__()
-        self.heads = heads = max(count for count in range(1, heads + 1) if width % count == 0)
+        self.heads = heads = heads_sharing(width, heads)
         self.query, self.key, self.value, self.update = (
             TypedLinear(relations.node_types, width, width) for _ in range(4)
         )

@@ -14,6 +14,11 @@ def glorot(inputs: int, outputs: int) -> nn.Parameter:
     return nn.Parameter(nn.init.xavier_uniform_(torch.empty(inputs, outputs)))
 
 
+def heads_sharing(width: int, most: int) -> int:
+    """As many attention heads as can share the width evenly."""
+    return max(count for count in range(1, most + 1) if width % count == 0)
+
+
 class Layer(nn.Module):
     """A linear map of each node, `x @ weight`, followed by `aggregate`.
 
@@ -135,7 +140,7 @@ class GATLayer(Layer):
         self, inputs: int, outputs: int, bias: bool = True, heads: int = 4, attention_dropout: float = 0.0
     ) -> None:
         super().__init__()
-        heads = max(count for count in range(1, heads + 1) if outputs % count == 0)
+        heads = heads_sharing(outputs, heads)
         self.weight = glorot(inputs, outputs)
         self.attend_source, self.attend_target = (glorot(heads, outputs // heads) for _ in range(2))
         self.bias = nn.Parameter(torch.zeros(outputs)) if bias else None

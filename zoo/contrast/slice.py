@@ -11,6 +11,7 @@ from dglssl.batch import Batch
 from dglssl.losses import jsd
 from dglssl.method import Method
 from dglssl.nn import NodeTable, mlp
+from dglssl.nn.layers import heads_sharing
 from dglssl.options import Count, Epochs, Positive
 from dglssl.plan import Stage
 from dglssl.registry import Paper, register
@@ -56,7 +57,7 @@ class SLiCE(Method):
 
     def build(self) -> None:
         config, hidden = self.config, self.config.hidden
-        heads = max(count for count in range(1, HEADS + 1) if hidden % count == 0)
+        heads = heads_sharing(hidden, HEADS)
         self.table, self.mask = NodeTable(self.schema.nodes, hidden), nn.Parameter(torch.randn(hidden))
         self.norm = nn.LayerNorm(hidden)
         self.layers = nn.ModuleList(
