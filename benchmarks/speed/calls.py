@@ -134,14 +134,14 @@ COMMANDS: dict[str, Callable[[Bench], Work]] = {
 }
 
 
-def measure(name: str) -> suite.Record:
+def measure(name: str, sizes: tuple[int, int] = (inputs.SMALL, inputs.LARGE)) -> suite.Record:
     def milliseconds(size: int) -> float:
         with tempfile.TemporaryDirectory() as folder:
             return 1000 * seconds((CALLS | COMMANDS)[name](Bench(size, Path(folder))))
 
     if name in CALLS:
         milliseconds(WARM_UP)
-    small, large = milliseconds(inputs.SMALL), milliseconds(inputs.LARGE)
+    small, large = map(milliseconds, sizes)
     return {
         "call": name,
         "small_ms": round(small),

@@ -29,13 +29,13 @@ def milliseconds(method: str, data: Data) -> dict[str, int]:
     return {part: round(1000 * spent) for part, spent in parts.items()}
 
 
-def measure(method: str) -> suite.Record:
+def measure(method: str, sizes: tuple[int, int] = (SMALL, LARGE)) -> suite.Record:
     info = dglssl.load(method).info
     kind = "molecules" if info.needs_molecules else info.inputs[0]
     milliseconds(method, OF_KIND[kind](WARM_UP))
     memory, totals = Memory(), []
     record: suite.Record = {"method": method, "data": kind}
-    for name, size in (("small", SMALL), ("large", LARGE)):
+    for name, size in zip(("small", "large"), sizes, strict=True):
         parts = milliseconds(method, OF_KIND[kind](size))
         record |= {f"{name}_{part}_ms": spent for part, spent in parts.items()}
         record[f"{name}_mb"] = memory.megabytes()["mb"]
