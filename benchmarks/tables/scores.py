@@ -7,6 +7,23 @@ from benchmarks.runner.records import STRUCTURAL, shortfall
 from benchmarks.runner.rows import scripted_methods
 from benchmarks.tables.markdown import Record, distinct, table
 
+# Their authors' code picks an epoch, a probe or a setting by its test score, which we never do.
+SELECTED_ON_TEST = (
+    "bigi",
+    "cca-ssg",
+    "g-bt",
+    "gmi",
+    "graph-bert",
+    "htc",
+    "infograph",
+    "lcgnn",
+    "lnl-gnn",
+    "merit",
+    "mvmi-ft",
+    "sgl",
+    "sugar",
+)
+
 
 def records_of(method: str) -> list[dict[str, str]]:
     return store.read_csv(store.RESULTS / f"{method}.csv")
@@ -23,8 +40,16 @@ def section() -> str:
 
 def tally(records: Sequence[Record]) -> str:
     published = [record for record in records if record["published"]]
-    reached = sum("published" not in shortfall(record) for record in published)
-    return f"Rows with a published figure: {len(published)}. No more than 1.0 below it: {reached}."
+    comparable = [record for record in published if record["method"] not in SELECTED_ON_TEST]
+    left_out = sorted({f"`{record['method']}`" for record in published if record not in comparable})
+    return (
+        f"No more than 1.0 below the published figure: {_reached(published)} rows. Without the methods whose "
+        f"authors' code selects on test labels ({', '.join(left_out)}): {_reached(comparable)}."
+    )
+
+
+def _reached(records: Sequence[Record]) -> str:
+    return f"{sum('published' not in shortfall(record) for record in records)} of {len(records)}"
 
 
 def _rank(record: Record) -> tuple[str, str, str, float]:

@@ -37,3 +37,10 @@ def test_a_preset_that_falls_short_does_not_count_as_sooner(scratch):
     records = [{"accuracy": score, "published": 82.0, "times_sooner": ratio} for score, ratio in scores]
     store.write_csv(store.RESULTS / "sooner.csv", records)
     assert "2 of the 3 presets" in (section := tables.section("sooner")) and "4.0 times sooner" in section
+
+
+def test_the_second_tally_drops_hits_and_misses_alike():
+    row = {"better": "higher", "published": "80", "untrained": "1"}
+    records = [{**row, "method": name, "mean": mean} for name in ("dgi", "gmi") for mean in ("79", "78.9")]
+    tally = tables.scores.tally([*records, {**records[0], "published": ""}])
+    assert "2 of 4 rows" in tally and tally.endswith("(`gmi`): 1 of 2.")
