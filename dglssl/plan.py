@@ -9,6 +9,9 @@ from torch import Tensor, nn
 
 from dglssl.batch import Batch
 
+# "decay" falls along a cosine. "cosine" does so after warming up over the first tenth.
+Schedule = Literal["constant", "cosine", "decay"]
+
 
 @dataclass(frozen=True)
 class Objective:
@@ -19,7 +22,7 @@ class Objective:
     lr: float
     weight_decay: float = 0.0
     optimiser: type[torch.optim.Adam | torch.optim.AdamW | torch.optim.SGD] = torch.optim.Adam
-    schedule: Literal["constant", "cosine"] = "constant"  # cosine warms up over the first tenth
+    schedule: Schedule = "constant"
     max_gradient_norm: float | None = None
     repeats: int = 1
 

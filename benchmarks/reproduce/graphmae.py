@@ -5,21 +5,23 @@ from benchmarks.runner import Row, citation_rows, reproduce
 SOURCE = "Hou et al. 2022"
 MISSES = {
     "cora": (
-        "Likely too short and narrow: 256 wide for 80 epochs, against the authors' 512 for 1,500, which "
-        "are the preset cora-paper and not measured here. A wider short run, and 300 epochs with their "
-        "feature scale and decay, validated no better."
+        "It is too short: 80 epochs against the authors' 1,500, with which the preset cora-paper comes "
+        "within a point. None of 50 short trials validated better."
     ),
     "citeseer": (
-        "Likely too small: one GCN layer, 256 wide, for 30 epochs, against the authors' two GAT layers of "
-        "512 for 300. Of three runs at their width, the best validated 0.6 higher on one seed, at seven "
-        "times the cost."
+        "Likely too short, as on Cora: a GCN for 15 epochs, against the authors' GAT for 300. The preset "
+        "is the best of 14 trials on validation."
     ),
     "pubmed": (
-        "Likely too short and narrow: 256 wide for 80 epochs, against the authors' 1,024 for 1,000, which "
-        "is not measured here. One GCN layer of 512 validated no better."
+        "Likely too short and narrow, as on Cora: 256 wide for 80 epochs, against the authors' 1,024 for "
+        "1,000, which is not measured here. The preset is the best of 10 trials on validation."
     ),
 }
-ROWS = [*citation_rows(84.2, 73.4, 81.1, source=SOURCE, misses=MISSES), Row("mutag", 88.19, SOURCE, seeds=5)]
+ROWS = [
+    *citation_rows(84.2, 73.4, 81.1, source=SOURCE, misses=MISSES),
+    Row("cora", 84.2, SOURCE, preset="cora-paper"),
+    Row("mutag", 88.19, SOURCE, seeds=5),
+]
 
 if __name__ == "__main__":
     reproduce("graphmae", ROWS)

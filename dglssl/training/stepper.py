@@ -8,7 +8,7 @@ from torch import Tensor
 
 from dglssl.batch import Batch
 from dglssl.options import Precision
-from dglssl.plan import Objective
+from dglssl.plan import Objective, Schedule
 from dglssl.training.ranks import Ranks
 
 WARM_UP = 0.1
@@ -23,9 +23,10 @@ class Stepper:
         )
 
     def step(self, batch: Batch, progress: float) -> Tensor:
-        if self.objective.schedule == "cosine":
-            falling = (1 + math.cos(math.pi * max(progress - WARM_UP, 0) / (1 - WARM_UP))) / 2
-            self.optimiser.param_groups[0]["lr"] = self.objective.lr * min(progress / WARM_UP, falling)
+        if self.objective.schedule != "constant":
+            self.optimiser.param_groups[0]["lr"] = self.objective.lr * _rate(
+                self.objective.schedule, progress
+            )
         for _ in range(self.objective.repeats):
             with torch.autocast(batch.device.type, torch.bfloat16, enabled=self.bf16):
                 loss = self.objective.loss(batch)
@@ -53,3 +54,9 @@ class Stepper:
             number, name = key.split(".")
             moments.setdefault(int(number), {})[name] = value
         self.optimiser.load_state_dict({**self.optimiser.state_dict(), "state": moments})
+
+
+def _rate(schedule: Schedule, progress: float) -> float:
+    if schedule == "decay":
+        return (1 + math.cos(math.pi * progress)) / 2
+    return min(progress / WARM_UP, _rate("decay", max(progress - WARM_UP, 0) / (1 - WARM_UP)))

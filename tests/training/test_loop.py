@@ -118,6 +118,12 @@ def test_the_cosine_schedule_warms_up_and_dies_away(counter):
     assert (rates[2:].diff() < 0).all()
 
 
+def test_the_decay_schedule_starts_at_the_full_rate(counter):
+    model = counter({"objectives": lambda self: [self.objective(schedule="decay")]}, epochs=4).fit(DATA)
+    rates = torch.tensor([0, *(call[1] for call in model.method.calls if call[0] == "after")]).diff()
+    assert rates.tolist() == pytest.approx([0.9619, 0.6913, 0.3087, 0.0381], abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("wanted", "terminal", "shown"),
     [(None, False, False), (None, True, True), (True, False, True), (False, True, False)],

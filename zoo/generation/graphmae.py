@@ -13,8 +13,10 @@ from dglssl.losses import scaled_cosine_error
 from dglssl.method import Method
 from dglssl.nn import LAYERS, EncoderName, Layer, Readout, Residual, SummingGATLayer, glorot, readout
 from dglssl.options import Count, Epochs, Positive, Rate, Share
-from dglssl.plan import Objective
+from dglssl.plan import Objective, Schedule
 from dglssl.registry import Paper, register
+
+GAIN = 2**0.5  # of the attention layers' first weights, as in DGL
 
 
 @register(
@@ -28,8 +30,8 @@ class GraphMAE(Method):
 
     Masked nodes show the encoder a learned token, or a random node's features, and show the one-layer decoder
     nothing. So only their visible neighbours are encoded, and only they are decoded. Unlike in the authors'
-    code, dropout spares the token, and the cosine schedule begins with a warm-up. The preset "cora-paper" has
-    the authors' settings; the others are narrower and shorter, and "citeseer" is one GCN layer.
+    code, dropout spares the token. The preset "cora-paper" has their settings, and their schedule, "decay".
+    The others are far shorter and warm up first, and "citeseer" is a GCN.
     """
 
     @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class GraphMAE(Method):
         residual: bool = False
         decoder: Literal["gat", "gin"] = "gat"
         readout: Readout = "mean"  # for a collection
-        schedule: Literal["constant", "cosine"] = "cosine"
+        schedule: Schedule = "cosine"
 
     config: Config
     extra_hops = 1
@@ -69,14 +71,31 @@ class GraphMAE(Method):
     }
     presets = {
         "cora": {"epochs": 80, "lr": 3e-3},
-        "citeseer": {"encoder": "gcn", "layers": 1, "epochs": 30, "gamma": 1.0, "swap": 0.1},
-        "pubmed": {"epochs": 80, "mask_nodes": 0.75, "swap": 0.0},
+        "citeseer": {
+            "encoder": "gcn",
+            "hidden": 1024,
+            "epochs": 15,
+            "feature_scale": 1.0,
+            "dropout": 0.0,
+            "drop_edges": 0.4,
+            "gamma": 1.0,
+            "swap": 0.1,
+        },
+        "pubmed": {
+            "epochs": 80,
+            "weight_decay": 1e-5,
+            "dropout": 0.0,
+            "mask_nodes": 0.75,
+            "swap": 0.0,
+            "gamma": 1.0,
+        },
         "cora-paper": {
             "hidden": 512,
             "epochs": 1500,
             "lr": 1e-3,
             "weight_decay": 2e-4,
             "feature_scale": 0.25,
+            "schedule": "decay",
         },
     }
 
@@ -85,7 +104,7 @@ class GraphMAE(Method):
         norm = "before" if config.norm == "batch" else config.norm
         self.encoder = self.make_encoder(layer=self.layer, activation="prelu", norm=norm)
         self.token = nn.Parameter(torch.zeros(features))
-        self.to_decoder = glorot(self.width, self.width)
+        self.to_decoder = nn.Parameter(nn.Linear(self.width, self.width).weight.detach())
         self.decoder = (GATDecoder if config.decoder == "gat" else GINDecoder)(self.width, features, config)
 
     def layer(self, inputs: int, outputs: int, bias: bool) -> Layer:
@@ -93,6 +112,7 @@ class GraphMAE(Method):
         assert isinstance(config.encoder, str)
         if config.encoder == "gat":
             layer: Layer = SummingGATLayer(inputs, outputs, bias, config.heads, config.attention_dropout)
+            nn.init.xavier_normal_(layer.weight, GAIN)
         else:
             layer = LAYERS[config.encoder](inputs, outputs, bias)
         return Residual(layer, inputs, outputs) if config.residual else layer
@@ -135,6 +155,7 @@ class GATDecoder(nn.Module):
     def __init__(self, width: int, features: int, config: GraphMAE.Config) -> None:
         super().__init__()
         self.output, self.attend = nn.Linear(width, features), glorot(features, 1)
+        nn.init.xavier_normal_(self.output.weight, GAIN)
         nn.init.zeros_(self.output.bias)
         self.dropout, self.attention_dropout = config.dropout, nn.Dropout(config.attention_dropout)
 
