@@ -3,9 +3,9 @@
 from benchmarks.runner import Row, citation_rows, reproduce
 
 SHORT = (
-    "Likely too little training: 70 steps of 128 nodes and their neighbours, where the authors' code runs "
-    "up to 5,000 on the whole graph and picks one on validation labels. Slower learning, and dropout with "
-    "more candidates, validated no better."
+    "Likely too little training: 70 steps of 128 nodes and their neighbours, where the authors' code runs up "
+    "to 5,000 on the whole graph and picks one on validation labels. None of 8 other short runs validated "
+    "better."
 )
 ROWS = [*citation_rows(), Row("amazon-photo", 93.22, "Lee et al. 2022", miss=SHORT)]
 

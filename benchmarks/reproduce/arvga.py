@@ -3,15 +3,8 @@
 from benchmarks.runner import Row, citation_rows, reproduce
 
 SOURCE = "Pan et al. 2018"
-MISSES = {
-    "pubmed": (
-        "The cause is not established. The figure is another paper's rerun under its own probe, and the "
-        "encoder here has one layer where ARVGA's has two; dropout and decay gained a point on "
-        "validation."
-    ),
-}
 ROWS = [
-    *citation_rows(79.5, 66.0, 81.5, source="Li et al. 2023", misses=MISSES),
+    *citation_rows(79.5, 66.0, 81.5, source="Li et al. 2023"),
     Row("cora", 92.4, SOURCE, protocol="links", preset=None),
     Row("citeseer", 92.4, SOURCE, protocol="links", preset="citeseer-links"),
     Row("pubmed", 96.5, SOURCE, protocol="links", preset=None),

@@ -4,19 +4,13 @@ from benchmarks.runner import Row, citation_rows, reproduce
 
 SOURCE = "Li et al. 2023"
 MISSES = {
-    "cora": (
-        "The authors train for 500 epochs and pick one by its link AUC, where this is the last of 120, "
-        "which is the likely cause. Their dropout of 0.8 for 180 epochs validated no better."
-    ),
     "citeseer": (
-        "The authors train for 500 epochs and pick one by its link AUC, where this is the last of 60, "
-        "which is the likely cause. More decay, with one layer or two, gained less than 0.5 on "
-        "validation."
+        "The authors train for 500 epochs and pick one by its link AUC, where this is the last of 30, which "
+        "is the likely cause. The preset is the best of 18 trials on validation."
     ),
     "pubmed": (
-        "The authors train for 500 epochs and pick one by its link AUC, where this is the last of 100, "
-        "which is the likely cause. Twice the width for 250 epochs validated 0.8 higher on one seed, at five "
-        "times the cost."
+        "The authors train for 500 epochs and pick one by its link AUC, where this is the last of 100, which "
+        "is the likely cause. The preset is the best of 16 trials on validation."
     ),
 }
 ROWS = [

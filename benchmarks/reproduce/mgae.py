@@ -4,8 +4,8 @@ from benchmarks.runner import Row, reproduce
 
 SOURCE = "Park et al. 2019 (GALA)"
 MISS = (
-    "The preset is tuned for NMI, and the solved layers add little to smoothing along the edges: "
-    "random layers before the same spectral step match the classes as well."
+    "The solved layers add little to smoothing along the edges: random layers before the same spectral step "
+    "match the classes nearly as well. The preset is the best of 15 trials on validation."
 )
 SMOOTHING = "The solved layers add nothing to smoothing along the edges, which random layers do as well."
 ROWS = [

@@ -3,14 +3,9 @@
 from benchmarks.runner import citation_rows, reproduce
 
 MISSES = {
-    "cora": (
-        "The cause is not established: there is no authors' code to check the classifier, the sampling or "
-        "the protocol against. Two layers, and a longer run on smaller features, validated no better."
-    ),
     "pubmed": (
         "The cause is not established: there is no authors' code to check the classifier, the sampling or "
-        "the protocol against. Twice the width for twice the epochs, at two feature scales, validated no "
-        "better."
+        "the protocol against. None of 13 other trials validated better."
     ),
 }
 ROWS = citation_rows(83.7, 72.1, 82.4, misses=MISSES)

@@ -4,8 +4,8 @@ from benchmarks.runner import citation_rows, reproduce
 
 MISSES = {
     "citeseer": (
-        "The cause is not established. The authors' pretext weight and link bias validated no better, and "
-        "a larger share for the feature graph gained only 0.3."
+        "The cause is not established. The best of 41 other trials, the authors' pretext weight and link "
+        "bias among the choices, validated only 0.3 higher."
     ),
     "pubmed": (
         "The cause is not established: the authors' settings, at half their width, validated 7 points "

@@ -26,7 +26,7 @@ class S2GRL(HopPrediction):
 
     config: Config
     presets = {
-        "cora": {"epochs": 200, "dropout": 0.8, "weight_decay": 1e-4, "pairs": 512},
+        "cora": {"epochs": 300, "hidden": 1024, "dropout": 0.3, "feature_scale": 3.0, "pairs": 2048},
         "citeseer": {"epochs": 50, "dropout": 0.0},
         "pubmed": {"epochs": 100, "lr": 0.003, "hidden": 256, "dropout": 0.3, "feature_scale": 2.0},
     }

@@ -51,10 +51,12 @@ class SimPGCN(SimilarPairs):
         "citeseer": {**WIDE, "pretext_weight": 10.0, "link_bias": 1.0},
         "pubmed": {
             "epochs": 200,
-            "lr": 0.02,
-            "weight_decay": 4e-3,
-            "link_bias": 4.0,
-            "self_loop_weight": 0.1,
+            "lr": 0.05,
+            "weight_decay": 1e-3,
+            "feature_scale": 0.1,
+            "dropout": 0.2,
+            "pretext_weight": 20.0,
+            "link_bias": 6.0,
         },
     }
 

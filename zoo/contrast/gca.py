@@ -61,7 +61,14 @@ class GCA(Method):
             "mask_features": (0.5, 0.5),
             "activation": "elu",
         },
-        "pubmed": {"epochs": 200, "lr": 0.001, "feature_scale": 10.0, "activation": "elu"},
+        "pubmed": {
+            "epochs": 200,
+            "lr": 0.001,
+            "feature_scale": 20.0,
+            "drop_edges": (0.6, 0.6),
+            "mask_features": (0.1, 0.2),
+            "activation": "elu",
+        },
     }
 
     def build(self) -> None:

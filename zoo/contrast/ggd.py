@@ -34,7 +34,7 @@ class GGD(Method):
 
     config: Config
     presets = {
-        "pubmed": {"hidden": 256, "epochs": 120, "lr": 0.003, "feature_scale": 1.0},
+        "pubmed": {"epochs": 200, "lr": 0.003, "hops": 10},
     }
 
     def build(self) -> None:

@@ -32,12 +32,14 @@ class GRACE(Method):
     presets = {
         "cora": {"epochs": 100},
         "citeseer": {
-            "epochs": 50,
+            "epochs": 100,
+            "lr": 0.0005,
             "hidden": 512,
             "layers": 1,
-            "weight_decay": 1e-4,
-            "feature_scale": 0.25,
-            "temperature": 2.0,
+            "weight_decay": 5e-5,
+            "feature_scale": 0.1,
+            "temperature": 1.0,
+            "drop_edges": (0.2, 0.0),
             "activation": "prelu",
             "contrast_size": 512,
         },

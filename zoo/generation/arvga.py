@@ -27,7 +27,7 @@ class ARVGA(AdversarialAutoencoder):
     config: Config
     presets = {
         "citeseer": {"epochs": 7},
-        "pubmed": {"epochs": 25, "lr": 0.01, "weight_decay": 5e-4, "dropout": 0.3},
+        "pubmed": {"epochs": 40, "hidden": 32, "lr": 0.01, "weight_decay": 5e-4, "feature_scale": 2.0},
         "citeseer-links": {"epochs": 12},
     }
 

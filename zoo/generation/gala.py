@@ -37,7 +37,14 @@ class GALA(Method):
     extra_hops = 2  # on sampled batches, a deeper decoder sees its outermost codes with fewer neighbours
     presets = {
         "cora-clusters": {"dropout": 0.6, "hidden": 256, "inner_hidden": 512, "epochs": 30},
-        "citeseer-clusters": {"dropout": 0.7, "epochs": 80, "weight_decay": 1e-4, "feature_scale": 1.0},
+        "citeseer-clusters": {
+            "dropout": 0.8,
+            "hidden": 256,
+            "epochs": 250,
+            "lr": 0.003,
+            "weight_decay": 1e-4,
+            "feature_scale": 2.0,
+        },
     }
 
     def build(self) -> None:

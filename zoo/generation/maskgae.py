@@ -43,9 +43,31 @@ class MaskGAE(Method):
     config: Config
     extra_hops = 1
     presets = {
-        "cora": {"epochs": 120, "hidden": 128, "lr": 0.003, "weight_decay": 3e-3},
-        "citeseer": {"hidden": 128, "dropout": 0.8},
-        "pubmed": {"dropout": 0.5, "degree_weight": 0.001, "epochs": 100},
+        "cora": {
+            "epochs": 200,
+            "hidden": 256,
+            "lr": 0.005,
+            "weight_decay": 1e-5,
+            "feature_scale": 0.5,
+            "dropout": 0.8,
+            "mask_rate": 0.5,
+        },
+        "citeseer": {
+            "epochs": 30,
+            "hidden": 512,
+            "lr": 0.005,
+            "weight_decay": 1e-5,
+            "feature_scale": 2.0,
+            "mask_rate": 0.9,
+        },
+        "pubmed": {
+            "epochs": 100,
+            "weight_decay": 5e-4,
+            "feature_scale": 10.0,
+            "dropout": 0.3,
+            "mask_rate": 0.9,
+            "degree_weight": 0.001,
+        },
         "links": {"epochs": 120, "layers": 1, "hidden": 128, "decoder_width": 64, "dropout": 0.8},
         "pubmed-links": {"epochs": 80, "layers": 1, "hidden": 128, "decoder_width": 64, "dropout": 0.2},
     }

@@ -41,7 +41,7 @@ class MGAE(Method):
         ridge: Positive = 4e-4  # a node; the paper has 1e-5 in all, which does worse than random layers
 
     config: Config
-    presets = {"cora": {"hidden": 16, "ridge": 1e-3}, "citeseer": {"hidden": 6, "ridge": 1e-3}}
+    presets = {"cora": {"hidden": 16, "layers": 6, "noise": 0.1}, "citeseer": {"hidden": 6, "ridge": 1e-3}}
 
     def build(self) -> None:
         if (features := self.schema.features) > MOST_FEATURES:

@@ -58,7 +58,15 @@ class SIGVAE(Method):
             "hidden": 32,
             "epochs": 80,
         },
-        "cora-links": {"epochs": 100, "lr": 0.02, "weight_decay": 2e-4},
+        "cora-links": {
+            "epochs": 100,
+            "hidden": 256,
+            "lr": 0.005,
+            "weight_decay": 2e-4,
+            "feature_scale": 3.0,
+            "dropout": 0.6,
+            "samples": 1,
+        },
         "citeseer-links": {
             "epochs": 50,
             "lr": 0.02,

@@ -81,7 +81,14 @@ class SuperGAT(Method):
             "pretext_weight": 3.0,
         },
         "citeseer": {"epochs": 130, "lr": 0.02, "weight_decay": 2e-3, "feature_scale": 0.5},
-        "pubmed": {"epochs": 60, "lr": 0.02, "feature_scale": 1.0, "link_share": 0.6},
+        "pubmed": {
+            "lr": 0.05,
+            "weight_decay": 0.01,
+            "feature_scale": 3.0,
+            "dropout": 0.0,
+            "link_share": 0.6,
+            "pretext_weight": 10.0,
+        },
     }
 
     def build(self) -> None:

@@ -50,7 +50,17 @@ class CG3(GCNClassifier):
 
     config: Config
     presets = {
-        "cora": {**LONG, "epochs": 160, "feature_scale": 0.25},
+        "cora": {
+            **LONG,
+            "epochs": 160,
+            "lr": 0.005,
+            "weight_decay": 0.01,
+            "feature_scale": 2.0,
+            "temperature": 1.0,
+            "contrast_weight": 0.3,
+            "edge_weight": 0.1,
+            "local_share": 0.4,
+        },
         "citeseer": {**LONG, "epochs": 120, "weight_decay": 0.02},
         "pubmed": {"epochs": 180, "patience": None, "dropout": 0.7, "weight_decay": 0.02, "global_width": 16},
     }
