@@ -20,7 +20,11 @@ def top_dots(
     appear only where nothing else is left.
     """
     count, height = left.shape[0], max(BLOCK_ENTRIES // max(*right.shape, 1), FEWEST_ROWS)
-    found = []
+    k = min(k, right.shape[0])
+    # Made first: small results left among the freed blocks would keep the allocator from reusing them.
+    dtype = left.dtype if isinstance(left, Tensor) else torch.float32
+    values = torch.empty(count, k, dtype=dtype, device=left.device)
+    cols = torch.empty_like(values, dtype=torch.int64)
     for index in torch.arange(count, device=left.device).split(height):
         block = dense(take_rows(left, index))
         scores = block @ right.T if isinstance(right, Tensor) else (right @ block.T).T
@@ -29,9 +33,9 @@ def top_dots(
         if without is not None:
             pairs, _ = without.take_rows(index)
             scores[pairs.rows, pairs.cols] = -torch.inf
-        found.append(_largest(scores, min(k, scores.shape[1])))
-    values, cols = zip(*found, strict=True)
-    return torch.cat(values), torch.cat(cols)
+        best, cols[index] = _largest(scores, k)
+        values[index] = best.to(values.dtype)
+    return values, cols
 
 
 def _largest(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
