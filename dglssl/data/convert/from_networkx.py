@@ -33,9 +33,10 @@ def from_networkx(graph: Any, label: str | None, member: bool) -> Data:
 
 def _edges(graph: Any) -> Edges:
     position = {node: number for number, node in enumerate(graph)}
-    arcs = [(position[u], position[v], weight) for u, v, weight in graph.edges(data="weight", default=1)]
+    # A list of millions of tuples would keep the garbage collector busy.
+    arcs = ((position[u], position[v], weight) for u, v, weight in graph.edges(data="weight", default=1))
     try:
-        source, target, weights = np.array(arcs, np.float64).reshape(-1, 3).T
+        source, target, weights = np.fromiter(arcs, np.dtype((np.float64, 3))).T
     except (TypeError, ValueError) as error:
         raise DglsslError(f"the edge attribute 'weight' must hold numbers ({error})") from error
     if not graph.is_directed():
