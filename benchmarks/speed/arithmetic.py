@@ -19,7 +19,7 @@ from benchmarks.speed.cases import OPTIONS, SCHEMES
 from benchmarks.speed.meters import seconds
 
 AIM = 2  # times the faster peer
-STEPS = 8  # at most, of an epoch
+EPOCHS, STEPS = 2, 8  # an epoch has at most so many steps
 DENSE = ("aten::mm", "aten::addmm", "aten::addmm_", "aten::bmm")
 SPARSE = ("aten::_embedding_bag_forward_only", "aten::_embedding_bag_per_sample_weights_backward")
 
@@ -40,23 +40,29 @@ def measure(case: str) -> suite.Record:
     method, dataset = case.split(":")
     data = dglssl.datasets.load(dataset)
 
-    def fit(epochs: int) -> float:
-        options = {**OPTIONS[method], "epochs": epochs, "steps_per_epoch": STEPS, "progress": False}
-        return min(dglssl.load(method, None, **options).fit(data, SCHEMES.get(method)).history.seconds)
+    def fit() -> float:
+        options = {**OPTIONS[method], "epochs": EPOCHS, "steps_per_epoch": STEPS, "progress": False}
+        return sum(dglssl.load(method, None, **options).fit(data, SCHEMES.get(method)).history.seconds)
 
-    # The profiler slows the Python around the products, so the whole is timed without it.
-    whole = fit(3)
-    with profile(record_shapes=True) as profiled:
-        fit(1)
-    events: Any = profiled.key_averages(group_by_input_shape=True)
-    dense, sparse = ([event for event in events if event.key in keys] for keys in (DENSE, SPARSE))
-    needed = sum(event.count * operations(event.input_shapes) for event in dense) / peak_rate()
-    spent = [sum(event.self_cpu_time_total for event in part) / 1e6 for part in (dense, sparse)]
+    # Recording shapes keeps tensors alive, and any profiler slows the Python, so each figure has its own run.
+    with profile(record_shapes=True) as shaped:
+        fit()
+    needed = sum(operations(event.input_shapes) for event in _events(shaped, DENSE)) / peak_rate()
+    with profile() as timed:
+        fit()
+    spent = [
+        sum(event.self_cpu_time_total for event in _events(timed, keys)) / 1e6 for keys in (DENSE, SPARSE)
+    ]
+    whole = fit()
     names = "in_dense_products_%", "in_sparse_products_%", "dense_products_at_peak_rate_%"
     return {
         "case": case,
         **{name: round(100 * t / whole) for name, t in zip(names, [*spent, needed], strict=True)},
     }
+
+
+def _events(profiled: Any, keys: Sequence[str]) -> list[Any]:
+    return [event for event in profiled.events() if event.key in keys]
 
 
 if __name__ == "__main__":
