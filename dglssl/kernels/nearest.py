@@ -20,12 +20,11 @@ def top_dots(
     appear only where nothing else is left.
     """
     count, height = left.shape[0], max(BLOCK_ENTRIES // max(*right.shape, 1), FEWEST_ROWS)
-    k = min(k, right.shape[0])
+    k, rows = min(k, right.shape[0]), torch.arange(count, device=left.device)
     # Made first: small results left among the freed blocks would keep the allocator from reusing them.
-    dtype = left.dtype if isinstance(left, Tensor) else torch.float32
-    values = torch.empty(count, k, dtype=dtype, device=left.device)
+    values = dense(take_rows(left, rows[:0])).new_empty(count, k)
     cols = torch.empty_like(values, dtype=torch.int64)
-    for index in torch.arange(count, device=left.device).split(height):
+    for index in rows.split(height):
         block = dense(take_rows(left, index))
         scores = block @ right.T if isinstance(right, Tensor) else (right @ block.T).T
         if bias is not None:
