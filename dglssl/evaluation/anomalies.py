@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import torch
 from scipy.sparse import csr_array, diags
 
 from dglssl.data import Data, FeatureSchema, Matrix, as_data
 from dglssl.errors import DglsslError, listing
+from dglssl.evaluation.embeddings import for_kernels
 from dglssl.evaluation.metrics import roc_auc
 from dglssl.evaluation.score import Score, standard_error
-from dglssl.kernels import SparseMatrix
 from dglssl.structure.row_lengths import row_lengths
 
 DEGREE, FEATURES = "degree", "features alone"
@@ -74,7 +73,7 @@ def degrees(data: Data) -> np.ndarray:
 
 def distances_from_mean(encoded: Matrix) -> np.ndarray:
     """Squared. A bag of words gets its rows' lengths back, as it does in the detectors."""
-    rows = torch.from_numpy(encoded) if isinstance(encoded, np.ndarray) else SparseMatrix.from_scipy(encoded)
+    rows = for_kernels(encoded)
     x = diags(row_lengths(rows).numpy()) @ encoded
     x = x if isinstance(x, np.ndarray) else csr_array(x)
     centre = x.mean(axis=0)

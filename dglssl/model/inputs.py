@@ -15,6 +15,7 @@ from torch import Tensor
 from dglssl.batch import Batch
 from dglssl.data import Data, FeatureSchema, Matrix, OneHot
 from dglssl.errors import DglsslError, listing, unknown
+from dglssl.evaluation.embeddings import for_kernels
 from dglssl.kernels import Features, OneHotRows, Pattern, SparseMatrix, StoredFeatures
 from dglssl.registry import MethodInfo
 from dglssl.schema import Schema
@@ -108,10 +109,7 @@ class Inputs:
         if isinstance(data.features, np.ndarray) and data.features.size > largest_copy:
             shape, read = (data.num_nodes, self.columns.width), self.columns.reader(data)
             return StoredFeatures(lambda rows: _scaled(read(rows), scale), shape, torch.device("cpu"))
-        encoded = _scaled(self.columns.encode(data), scale)
-        return (
-            torch.from_numpy(encoded) if isinstance(encoded, np.ndarray) else SparseMatrix.from_scipy(encoded)
-        )
+        return for_kernels(_scaled(self.columns.encode(data), scale))
 
     def _slots(self, data: Data) -> Tensor | None:
         """Each node's row in the method's lookup tables."""
