@@ -9,7 +9,8 @@ MISSES = {
     ),
     "citeseer": (
         "The cause is not established: there is no authors' code to check the settings or the protocol "
-        "against, and the diffusion here is sparse. None of 31 other trials validated better."
+        "against, and the diffusion here is sparse. The best of 31 other trials gained nothing on fresh "
+        "seeds."
     ),
 }
 ROWS = citation_rows(84.7, 74.2, 81.2, misses=MISSES)

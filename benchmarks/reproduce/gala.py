@@ -1,6 +1,6 @@
 """GALA's embeddings of Cora and Citeseer, under a linear probe and in clusters.
 
-The clustering is spectral, as in the paper. The number of neighbours is our choice.
+The clustering is spectral, as the paper is recalled to do it. The number of neighbours is our choice.
 """
 
 from benchmarks.runner import Row, citation_rows, reproduce
@@ -13,7 +13,7 @@ CLUSTERS = {
 SPECTRAL = {"neighbours": 100}
 MISS = (
     "The cause is not established, since no authors' code or settings were found. Spectral "
-    "clustering, in place of k-means, closed about half of the gap on Cora, and some 90 trials were tried "
+    "clustering, in place of k-means, closed about half of the gap on Cora, and some 90 trials were run "
     "on validation."
 )
 ROWS = citation_rows() + [

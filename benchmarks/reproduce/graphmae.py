@@ -6,7 +6,7 @@ SOURCE = "Hou et al. 2022"
 MISSES = {
     "cora": (
         "It is too short: 80 epochs against the authors' 1,500, with which the preset cora-paper comes "
-        "within a point. None of 50 short trials validated better."
+        "within a point. The best of 50 short trials gained nothing on fresh seeds."
     ),
     "citeseer": (
         "Likely too short, as on Cora: a GCN for 15 epochs, against the authors' GAT for 300. The preset "

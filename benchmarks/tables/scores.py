@@ -40,12 +40,13 @@ def section() -> str:
 
 def tally(records: Sequence[Record]) -> str:
     published = [record for record in records if record["published"]]
+    whole = f"No more than 1.0 below the published figure: {_reached(published)} rows."
     comparable = [record for record in published if record["method"] not in SELECTED_ON_TEST]
-    left_out = sorted({f"`{record['method']}`" for record in published if record not in comparable})
-    return (
-        f"No more than 1.0 below the published figure: {_reached(published)} rows. Without the methods whose "
-        f"authors' code selects on test labels ({', '.join(left_out)}): {_reached(comparable)}."
-    )
+    if len(comparable) in (0, len(published)):  # as on one method's page
+        return whole
+    names = ", ".join(sorted({f"`{record['method']}`" for record in published if record not in comparable}))
+    rest = f"Without the methods whose authors' code selects on test labels ({names})"
+    return f"{whole} {rest}: {_reached(comparable)}."
 
 
 def _reached(records: Sequence[Record]) -> str:

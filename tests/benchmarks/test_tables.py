@@ -44,3 +44,5 @@ def test_the_second_tally_drops_hits_and_misses_alike():
     records = [{**row, "method": name, "mean": mean} for name in ("dgi", "gmi") for mean in ("79", "78.9")]
     tally = tables.scores.tally([*records, {**records[0], "published": ""}])
     assert "2 of 4 rows" in tally and tally.endswith("(`gmi`): 1 of 2.")
+    assert tables.scores.tally(records[:2]).endswith("1 of 2 rows.")
+    assert tables.scores.tally(records[2:]).endswith("1 of 2 rows.")
